@@ -216,6 +216,43 @@ def test_an_editor_stopped_by_a_verdict_is_told_what_would_lift_it(figure, claim
     assert advice in text_of(scripted.asked("editor")[1])
 
 
+def nudging(figure, message, beside, review, moved="output", **claim):
+    """Lines up the output's top with that of another box."""
+    facts = figure.current.drawing.facts
+    down = facts.by_id[beside].box.top - facts.by_id["output"].box.top
+    down += attribute(figure, "output", "offset_y") or 0
+    pins = [{"pin": "aligned", "of": ["output", beside], "along": "top"}] * (moved == "output")
+    patch = [setting("output", offset=[0, down]), setting("fusion", dashed=moved == "fusion")]
+    scripted = models(edit(message, patch, pins, elements=[moved], **claim), review)
+    return tell(figure, message, scripted), scripted
+
+
+def test_a_change_of_mind_about_a_place_goes_through_at_once(figure):
+    assert nudging(figure, "level it with the audio, I think", "audio", critic())[0].ok
+    turn, scripted = nudging(
+        figure, "or rather with the video", "video", critic(earlier="overruled"), supersedes=["r1"]
+    )
+    assert (turn.ok, [each.id for each in turn.superseded]) == (True, ["r1"])
+    assert scripted.agents == ["editor", "turn critic"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "claim"),
+    [
+        ("lost", {"supersedes": ["r1"]}),
+        ("overruled", {}),
+        ("overruled", {"supersedes": ["r1"], "moved": "fusion"}),
+    ],
+    ids=["the critic objects", "the editor is silent", "it is about another part"],
+)
+def test_a_place_is_kept_unless_editor_critic_and_subject_agree(figure, earlier, claim):
+    nudging(figure, "level it with the audio, I think", "audio", critic())
+    top = figure.current.drawing.facts.by_id["output"].box.top
+    turn, _ = nudging(figure, "or rather otherwise", "video", critic(earlier=earlier), **claim)
+    assert (turn.ok, statuses(figure)[0]) == (False, "met")
+    assert figure.current.drawing.facts.by_id["output"].box.top == top
+
+
 def test_a_change_outside_the_turns_scope_is_sent_back_and_then_reported(figure):
     straying = {**WARMED, "patch": [*WARMED["patch"], setting("fusion", label="Mixer")]}
     scripted = models(straying)

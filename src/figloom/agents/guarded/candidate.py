@@ -87,7 +87,7 @@ class Candidate:
         return [
             breach
             for breach in self._upheld.vetoes
-            if not (self._may_be_overruled(breach) and breach.request.id in overruled)
+            if not (self.audit.is_disputed(breach) and breach.request.id in overruled)
         ]
 
     @property
@@ -108,7 +108,7 @@ class Candidate:
         return (*map(self._reconsidered, self._upheld.earlier()), *self.requests)
 
     def critic_may_lift(self, breach: Breach) -> bool:
-        return self._may_be_overruled(breach) or breach.request.id in self.said_to_hold
+        return self.audit.is_disputed(breach) or breach.request.id in self.said_to_hold
 
     @property
     def said_to_hold(self) -> set[str]:
@@ -123,11 +123,6 @@ class Candidate:
             if each.id in self.said_to_hold:
                 upheld = upheld.upholding(each.id, self.proposal.still[each.id])
         return upheld
-
-    def _may_be_overruled(self, breach: Breach) -> bool:
-        """Pins that only stand in for a verdict yield to a verdict, if the editor agrees."""
-        request = breach.request
-        return request.proof is Proof.VERDICT and request.id in self.audit.claimed_superseded
 
     def _earlier_verdicts(self, verdict: str) -> list[EarlierVerdict]:
         return [e for e in self.review.earlier if e.verdict == verdict] if self.review else []

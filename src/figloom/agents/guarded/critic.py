@@ -18,7 +18,7 @@ from figloom.ledger.requests import Proof, Request
 from figloom.media.capabilities import CAPABILITIES
 from figloom.models.protocol import Part, Prompt
 
-SOURCE_CHARACTERS = 3_000
+SOURCE_CHARACTERS = 2_000
 CHANGES_TOLD = 60
 _WORDED = ("label", "note", "text", "above", "below", "left", "right", "cells", "rows", "badge")
 
@@ -49,7 +49,7 @@ class Critic:
         can, changed = CAPABILITIES[medium.name], noticeable(before, after)
         changes = summarize(changed, CHANGES_TOLD)
         checks_content = not can.has_document or any(map(_says_something, changed))
-        characters = SOURCE_CHARACTERS if can.has_document else 2 * SOURCE_CHARACTERS
+        characters = SOURCE_CHARACTERS if can.has_document else 3 * SOURCE_CHARACTERS
         topic = " ".join([context.message, *changes])
         # The ledger lists what earlier turns asked, so only the last is needed, for "it".
         memory = self.memory if can.is_painted else self.memory[-1:]

@@ -31,8 +31,8 @@ from figloom.media.capabilities import CAPABILITIES, Capabilities
 from figloom.models.asking import json_in, write_until_valid
 from figloom.models.protocol import Part, Prompt
 
-SOURCE_CHARACTERS = 4_500
-SOURCE_FOR_A_WORD = 700
+SOURCE_CHARACTERS = 3_000
+SOURCE_FOR_A_WORD = 600
 WHOLE_SOURCE_CHARACTERS = 40_000
 PINS_SPELT_OUT = 3
 PROBLEMS_SHOWN = 6
@@ -138,7 +138,7 @@ class Editor:
         """Words that the figure or the guide already has, such as colours, call for none of it."""
         context = self.context
         if not self._can.has_document:
-            return 2 * SOURCE_CHARACTERS
+            return 3 * SOURCE_CHARACTERS
         known = terms(" ".join([instructions, context.start.description]))
         news = set(terms(context.message)) & set(terms(context.brief.source)) - set(known)
         return min(SOURCE_CHARACTERS, SOURCE_FOR_A_WORD * len(news))

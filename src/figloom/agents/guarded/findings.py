@@ -51,25 +51,16 @@ def _missed(breach: Breach, candidate: Candidate) -> str:
 
 
 def _on_superseding(breach: Breach, candidate: Candidate) -> str:
-    if breach.request.id in candidate.said_to_hold:
+    request = breach.request
+    if request.id in candidate.said_to_hold:
         return " The critic does not see it hold."
-    if (
-        breach.request.proof is Proof.PINS
-        or breach.request.id in candidate.audit.claimed_superseded
-    ):
-        return _on_claim(breach, candidate)
-    stale = ' If the request holds and only this pin is outdated, name it in "still".'
-    return _on_claim(breach, candidate) + stale
-
-
-def _on_claim(breach: Breach, candidate: Candidate) -> str:
-    is_claimed = breach.request.id in candidate.audit.claimed_superseded
-    if breach.request.proof is not Proof.VERDICT:
-        rejected = " Your claim to supersede it is rejected: no new pin conflicts with it."
-        return rejected if is_claimed else ""
-    if is_claimed:
+    if candidate.audit.is_disputed(breach):
         return " The critic does not find that the message overrules it."
-    return ' If the message calls for this change, name that request in "supersedes".'
+    if request.id in candidate.audit.claimed_superseded:
+        return " Your claim to supersede it is rejected: no new pin conflicts with it."
+    advice = ' If the message takes it back, name that request in "supersedes".'
+    stale = ' If the request holds and only this pin is outdated, name it in "still".'
+    return advice if request.proof is Proof.PINS else advice + stale
 
 
 def critic_remarks(candidate: Candidate) -> list[str]:
