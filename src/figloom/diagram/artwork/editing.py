@@ -1,14 +1,16 @@
 """Changes the parts of a drawing in its markup. Each part keeps its id through every change."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import starmap
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from pydantic import JsonValue
 
-from figloom.diagram.artwork.moving import move, resize
+from figloom.core.geometry import Pair
+from figloom.diagram.artwork.geometry import outline_of
+from figloom.diagram.artwork.moving import load_of, move, resize, retrace
 from figloom.diagram.artwork.reader import read_tree
 from figloom.diagram.artwork.settings import attributes_of, length, numbers
 from figloom.diagram.artwork.survey import Part, Piece, Survey, bare_tree, survey_of
@@ -24,7 +26,8 @@ _TYPE = re.compile("font-.*|text-anchor")
 def with_element_set(
     markup: str, name: str, values: Mapping[str, JsonValue], others: Sequence[str] = ()
 ) -> str:
-    """Values are attributes, a label, an offset, or the markup of a new or replaced shape.
+    """Values are attributes, a label, an offset, a course (path data in the drawing's own
+    coordinates), or the markup of a new or replaced shape.
 
     The `others` are given the same values, and so are not taken along."""
     values = dict(starmap(_as_attribute, values.items()))
@@ -62,6 +65,8 @@ def _apply(
         x, y, *_ = *numbers(str(value or "")), 0.0, 0.0
         apart = [survey.parts[each] for each in others if each != name and each in survey.parts]
         move(survey, part, (x, y), apart)
+    elif key == "course":
+        retrace(part.pieces[0], outline_of("path", {"d": str(value)}, part.box))
     elif key in _SIZES and isinstance(value, int | float) and _is_resized(part, values):
         resize(survey, part, *(value if each == key else None for each in _SIZES))
     else:
@@ -171,6 +176,29 @@ def _redraw(survey: Survey, name: str, markup: str) -> None:
     element.tag, element.attrib, element.text = "g", {"id": name}, None
     element[:] = new
     survey.parts.pop(name, None)
+
+
+def with_elements(markup: str, new: Iterable[Element]) -> str:
+    """They lie on top of all else."""
+    before = Survey(root := bare_tree(markup))
+    root.extend(new)
+    return _written(_with_names(before), markup)
+
+
+def copy_of(markup: str, names: Mapping[str, str], step: Pair) -> Element:
+    """Of some parts under new ids, with what lies on them and the groups that give their looks."""
+    survey = Survey(bare_tree(markup))
+    pieces = [piece for name in names for piece in load_of(survey, survey.parts[name])]
+    kept = {each for p in pieces for each in (*survey.around(p.element), *p.element.iter())}
+    for element, parent in survey.parents.items():
+        element.attrib = {k: v for k, v in element.attrib.items() if k not in ("id", "part")}
+        if element not in kept:
+            parent.remove(element)
+    for name, new in names.items():
+        _stamp(survey.parts[name], new)
+    copy = Element("g", transform=f"translate({step[0]:.2f} {step[1]:.2f})")
+    copy.extend(survey.root)
+    return copy
 
 
 def without_element(markup: str, name: str) -> str:

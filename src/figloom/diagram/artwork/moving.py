@@ -126,7 +126,7 @@ def _stretch(survey: Survey, piece: Piece, change: Transform) -> None:
         }
         own |= {name: _spelled(value) for name, value in ({"x": x, "y": y} | sizes).items()}
     elif piece.path:
-        _retrace(piece, [(verb, change.transformPoints(at)) for verb, at in piece.path.segments])
+        retrace(piece, [(verb, change.transformPoints(at)) for verb, at in piece.path.segments])
     else:
         outer = _outer(survey, element)
         whole = outer.inverse().transform(change).transform(outer)
@@ -162,7 +162,7 @@ def _draw_along(survey: Survey, part: Part, load: Sequence[Piece], change: Trans
         if is_link and any(map(any, ends)):
             for line, steps in zip(lines, ends, strict=True):
                 _follow(line, steps, after)
-            _retrace(piece, [step for line in lines for step in line])
+            retrace(piece, [step for line in lines for step in line])
 
 
 def _follow(line: list[Step], steps: tuple[Pair | None, Pair | None], box: Rect) -> None:
@@ -196,7 +196,7 @@ def _follow(line: list[Step], steps: tuple[Pair | None, Pair | None], box: Rect)
             line[1:1] = [("L", [corner]) for corner in corners]
 
 
-def _retrace(piece: Piece, steps: Sequence[tuple[str, Sequence[Sequence[float]]]]) -> None:
+def retrace(piece: Piece, steps: Sequence[tuple[str, Sequence[Sequence[float]]]]) -> None:
     """Makes it a path through points of the drawing."""
     back, element = piece.transform.inverse(), piece.element
     for name in (*LENGTHS, "points"):
