@@ -15,8 +15,8 @@ from figloom.core.files import write_file
 from figloom.core.pictures import Picture
 from figloom.diagram.spec.document import Document
 from figloom.plotting.overrides import Override, Settings
-from figloom.project import Conversation
 from figloom.project.inert import is_inert
+from figloom.project.store.folder import Folder
 from figloom.studio.guard import PICTURE_HEADERS
 from figloom.studio.launch import TheWorker
 from figloom.style.colors import COLOR_NAMES
@@ -50,13 +50,14 @@ def _schemas() -> dict[str, JsonValue]:
 
 @router.get("/api/outcome")
 async def outcome(worker: TheWorker, revision: int) -> Response:
-    """A diagram's picture as soon as the order in hand has made it, or else nothing."""
+    """A diagram's picture as soon as the order in hand has stored it, or else nothing."""
     with suppress(TimeoutError):
-        await asyncio.wait_for(worker.idle(), _PATIENCE_SECONDS)
-    drawing = (current := Conversation.open(worker.folder).current).drawing
-    if current.id != revision or "svg" not in drawing.renders or not is_inert(drawing.renders):
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            await worker.idle()
+    renders = Folder(worker.folder).tree.renders(revision)
+    if "svg" not in renders or not is_inert(renders):
         return Response(status_code=204)
-    return Response(drawing.renders["svg"], media_type="image/svg+xml", headers=PICTURE_HEADERS)
+    return Response(renders["svg"], media_type="image/svg+xml", headers=PICTURE_HEADERS)
 
 
 @router.post("/api/photos")

@@ -81,6 +81,7 @@ class Worker:
     _warming: asyncio.Task[None] | None = None
     _settled: object = None
     _identity: str | None = None
+    _is_idle: asyncio.Event = field(default_factory=asyncio.Event)
     _changed: asyncio.Event = field(default_factory=asyncio.Event)
     _is_closed: bool = False
 
@@ -92,6 +93,13 @@ class Worker:
     @property
     def is_busy(self) -> bool:
         return self._progress is not None
+
+    @property
+    def _is_quick(self) -> bool:
+        progress = self._progress
+        return bool(
+            progress and not progress.stages and time.time() - progress.began < QUICK_SECONDS
+        )
 
     def begin(self, order: Work | Resume, model: ModelSettings, ticket: str = "") -> None:
         """Returns at once. An order waits for those before it, unless a model is at work."""
@@ -119,9 +127,9 @@ class Worker:
             raise BusyError("This figure is still being changed.", "Wait for that, or stop it.")
 
     async def idle(self) -> None:
-        while self._job and self._progress:
-            await asyncio.wait([self._job])
-            await asyncio.sleep(0)
+        """Whoever waits here goes on before the watchers, whose work takes longer."""
+        while self._progress:
+            await self._is_idle.wait()
 
     async def stop(self) -> None:
         await _cancelled(self._job)
@@ -143,9 +151,10 @@ class Worker:
         last = None
         while not self._is_closed:
             changed = self._changed
-            if (snapshot := await self.snapshot()) != last:
+            # Looking at the folder would only hold up an order that is about to end.
+            if not (last and self._is_quick) and (snapshot := await self.snapshot()) != last:
                 yield (last := snapshot)
-            if snapshot.figure and not self._progress:
+            if last and last.figure and not self._progress:
                 self._use_the_lull()
             with suppress(TimeoutError):
                 await asyncio.wait_for(changed.wait(), LOOK_SECONDS)
@@ -153,16 +162,14 @@ class Worker:
     async def snapshot(self) -> Snapshot:
         # Taken before the figure is read, so that work never seems done before it shows.
         earlier, progress, ended = self._setbacks(), self._progress, self._ended
-        setback = earlier.pop() if earlier and not progress else None
+        setback, is_quick = earlier.pop() if earlier and not progress else None, self._is_quick
         async with self._viewing:
             view = await asyncio.to_thread(self.viewer.view)
         self._follow(view.identity if view else None)
-        if view and progress and not progress.stages:
-            progress = progress if time.time() - progress.began >= QUICK_SECONDS else None
         stale = [problem_as_seen(each) for each in self._stale]
         return Snapshot(
             figure=view and replace(view, problems=[*view.problems, *stale]),
-            progress=progress,
+            progress=None if view and is_quick else progress,
             setback=setback,
             turn=self._turn,
             trouble=self._trouble,
@@ -195,6 +202,7 @@ class Worker:
         work, model, ticket = self._queue.pop(0)
         self.setbacks.forget(work.message)
         self._progress = Progress(work.message, time.time())
+        self._is_idle.clear()
         self._turn = self.preview = None
         self._job = asyncio.create_task(self._carry_out(work, model))
         self._job.add_done_callback(lambda job: self._end(job, ticket))
@@ -220,6 +228,7 @@ class Worker:
         if self._queue:
             self._start_next()
         else:
+            self._is_idle.set()
             self._settle_soon()
         self._tell()
 

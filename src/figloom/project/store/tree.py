@@ -87,18 +87,19 @@ class Tree:
                 "SELECT record, drawing, ledger, fingerprint FROM revisions WHERE id = ?",
                 (revision,),
             ).fetchone()
-            renders = database.execute(
-                "SELECT suffix, data FROM renders JOIN blobs USING (digest) WHERE revision = ?",
-                (revision,),
-            ).fetchall()
             drawing, inputs = _drawing_of(drawn)
             return Revision(
                 **dict(Entry.model_validate_json(record)),
-                drawing=replace(drawing, renders=dict(renders)),
+                drawing=replace(drawing, renders=_renders(database, revision)),
                 ledger=_ledger_of(ledger),
                 inputs=inputs,
                 fingerprint=fingerprint or "",
             )
+
+    def renders(self, revision: int) -> dict[str, bytes]:
+        """By suffix. Empty if they have left the cache."""
+        with transaction(self.path) as database:
+            return _renders(database, revision)
 
     def drawings(self, revisions: Iterable[int]) -> list[Drawing]:
         """Without their renders."""
@@ -178,6 +179,11 @@ class Tree:
     def set_published(self, revision: int) -> None:
         with transaction(self.path) as database:
             database.execute("UPDATE figure SET published = ?", (revision,))
+
+
+def _renders(database: sqlite3.Connection, revision: int) -> dict[str, bytes]:
+    query = "SELECT suffix, data FROM renders JOIN blobs USING (digest) WHERE revision = ?"
+    return dict(database.execute(query, (revision,)))
 
 
 @lru_cache(maxsize=512)  # Each turn with a model looks back over all those before it.

@@ -36,6 +36,8 @@ export class Session extends Store {
   /** @type {Snapshot | null} */
   #held = null;
   #isPressed = false;
+  /** The ticket of an order whose picture is on its way to the screen, ahead of its account. */
+  #ahead = "";
   /**
    * Set by the composer.
    * @type {(text?: string) => void}
@@ -116,7 +118,7 @@ export class Session extends Store {
 
   /** @param {Snapshot} snapshot */
   #take(snapshot) {
-    this.#held = this.#isPressed ? snapshot : null;
+    this.#held = this.#isPressed || (this.#ahead && this.#ahead in snapshot.ended) ? snapshot : null;
     if (this.#held) return;
     const { figure } = snapshot;
     const was = this.state;
@@ -143,17 +145,17 @@ export class Session extends Store {
   /**
    * Orders are carried out as they were sent. One that fails is kept, and shown in the chat.
    * @param {Order} order
-   * @param {() => void} onTaken Called once the server has it.
+   * @param {() => Promise<unknown>} [first] Runs once the server has it. News of its end waits.
    * @returns {Promise<boolean>} Whether it landed, once the state shows its result.
    */
-  send(order, onTaken = () => {}) {
+  send(order, first) {
     const query = { figure: this.name, model: models.state.chosen.name };
     const ticket = crypto.randomUUID();
     return new Promise((resolve) => {
       this.#tickets.set(ticket, resolve);
       this.#posts = this.#posts
         .then(() => post("orders", { ...query, ticket }, order))
-        .then(onTaken)
+        .then(() => void (first && this.#putAhead(ticket, first)))
         .catch((error) => {
           this.#tickets.delete(ticket);
           if ("message" in order && order.kind !== "resume") {
@@ -162,6 +164,14 @@ export class Session extends Store {
           resolve(false);
         });
     });
+  }
+
+  /** @param {string} ticket @param {() => Promise<unknown>} first */
+  async #putAhead(ticket, first) {
+    this.#ahead = ticket;
+    await first();
+    if (this.#ahead === ticket) this.#ahead = "";
+    if (this.#held) this.#take(this.#held);
   }
 
   /** @param {Unsent[]} unsent */

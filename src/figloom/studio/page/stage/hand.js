@@ -65,7 +65,7 @@ export class Hand extends Store {
   shown = () => Promise.resolve();
   focus = () => {};
   resume = () => {};
-  anticipate = () => {};
+  anticipate = async () => {};
 
   /** @param {Session} session */
   constructor(session) {
@@ -145,9 +145,9 @@ export class Hand extends Store {
    */
   send(message, gesture) {
     const [known, { selection }] = [new Set(this.parts.map(({ id }) => id)), this.session.state];
-    const onTaken = this.pending || this.session.state.progress ? undefined : this.anticipate;
+    const first = this.pending || this.session.state.progress ? undefined : this.anticipate;
     const sent = this.session
-      .send({ kind: "gesture", message, gesture }, onTaken)
+      .send({ kind: "gesture", message, gesture }, first)
       .then((hasLanded) => {
         const added = this.parts.filter(
           (part) => isPointable(part) && part.role !== "mark" && !known.has(part.id),

@@ -135,7 +135,10 @@ function picture(hand) {
       () => true,
       () => false,
     );
-    if (isThere && frame.querySelector(`[data-version="${figure.current}"]`)) fill(frame, image);
+    if (!isThere || !frame.querySelector(`[data-version="${figure.current}"]`)) return;
+    fill(frame, image);
+    if (!hand.drag) hand.paint(null);
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
   };
   return frame;
 }
