@@ -46,6 +46,22 @@ def test_the_planners_document_is_styled_and_repaired_by_patches(tmp_path, model
     assert run.result[0].stop is Stop.DONE
 
 
+def test_by_default_a_document_has_a_stylist_only_for_the_users_own_guide(tmp_path):
+    (tmp_path / "house.md").write_text("Prefer teal.")
+    assert draft(tmp_path, mode=None).agents == ["planner", "critic"]
+    guided = draft(tmp_path, mode=None, style_guide=tmp_path / "house.md")
+    assert guided.agents == ["planner", "stylist", "critic"]
+
+
+def test_the_stylist_may_recolour_a_drawings_shapes_but_not_reword_them(tmp_path):
+    markup = "<rect id='a' width='60' height='20'/><text x='30' y='13'>{}</text>"
+    drawing = {"root": {"id": "fig", "kind": "drawing", "markup": markup.format("Ranker")}}
+    attempts = [setting("fig", markup=markup.format("Sorter")), setting("fig.a", color="teal")]
+    run = draft(tmp_path, {"planner": drawing, "stylist": attempts})
+    assert "may change only the look" in run.to("stylist")[1].texts[-1]
+    assert attribute(run, "fig.a", "color") == "teal"
+
+
 def test_each_agent_is_shown_its_share(tmp_path):
     run = draft(tmp_path, {"critic": [BREAKING, NO_CHANGE]})
     (planner,), (stylist,), (first, second) = map(run.to, ("planner", "stylist", "critic"))

@@ -67,8 +67,8 @@ def test_the_command_line_goes_from_task_to_task_and_then_to_the_result():
 
     first = run("draft", "paper.md", "-c", "The model", "--model", "agent", "-o", "fig", "--json")
     roles, made = play(first)
-    assert roles == [("retriever", 0), ("planner", 0), ("stylist", 1), ("critic", 1)]
-    assert made["usage"]["calls"] == 4 and '"green"' in Path("fig/figure.json").read_text()
+    assert roles == [("retriever", 0), ("planner", 0), ("critic", 1)]
+    assert made["usage"]["calls"] == 3 and "Fusion" in Path("fig/figure.json").read_text()
     roles, turn = play(run("refine", "fig", WISH, "--model", "agent", "--json"))
     assert roles == [("editor", 1), ("turn critic", 1)] and turn["ok"]
     assert run("refine", "fig", "make Fusion red", "--model", "agent").status == 0
@@ -103,7 +103,7 @@ def test_no_line_of_a_prompt_is_too_long_for_a_file_tool_and_its_json_stays_vali
 
 
 def test_an_invalid_reply_gets_the_same_task_with_its_errors_however_often():
-    task = drafting(out="fig")
+    task = drafting(out="fig", mode="dev_full")
     for role, bad, fault in [
         ("retriever", '{"id": 3}', "schema"),
         ("planner", '{"root": {"id": "a", "kind": "blob"}}', "kind must be"),
@@ -119,7 +119,7 @@ def test_an_invalid_reply_gets_the_same_task_with_its_errors_however_often():
 
 
 def test_a_reply_that_is_sent_twice_is_not_taken_for_the_next_task():
-    stylist = answered(answered(drafting(out="fig")))
+    stylist = answered(answered(drafting(out="fig", mode="dev_full")))
     critic = figloom.reply("fig", '{"patch": []}', task=stylist.id)
     assert figloom.reply("fig", '{"patch": []}', task=stylist.id) == critic
 

@@ -135,7 +135,7 @@ def run(work, replies, *, model="google", transcript=None, **model_settings):
 
 def run_draft(folder, medium, replies, *, brief=BRIEF, access=None, **settings):
     """Without retrieval, unless it is asked for. `access` holds the arguments of `run`."""
-    settings = DraftSettings(**{"retrieval": "none", **settings})
+    settings = DraftSettings(**{"retrieval": "none", "mode": "dev_full", **settings})
 
     def work(models, emit):
         opened = open_medium(medium, folder, brief, models=models, trust_code=True)

@@ -22,8 +22,8 @@ MOST_CANDIDATES = 20
 
 
 class DraftSettings(Value):
-    mode: Mode = "dev_full"
-    """Which agents take part, in PaperBanana's spelling."""
+    mode: Mode | None = None
+    """Which agents take part, in PaperBanana's spelling. By default, all that have work to do."""
     references: Path | None = None
     """A pool in the benchmark's `ref.json` format, in place of the built-in examples."""
     retrieval: Retrieval = "auto"
@@ -48,9 +48,13 @@ class DraftSettings(Value):
 
     @property
     def has_stylist(self) -> bool:
-        return self.mode in ("dev_planner_stylist", "dev_full")
+        return self.mode in (None, "dev_planner_stylist", "dev_full")
+
+    @property
+    def styles_documents(self) -> bool:
+        """A theme already applies the built-in style guide, so this has to be asked for."""
+        return self.has_stylist and bool(self.mode or self.style_guide)
 
     @property
     def critic_rounds(self) -> int:
-        has_critic = self.mode.endswith(("_critic", "_full"))
-        return self.rounds if has_critic else 0
+        return self.rounds if self.mode in (None, "dev_planner_critic", "dev_full") else 0

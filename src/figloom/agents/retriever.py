@@ -19,8 +19,6 @@ FROM_A_POOL = 10
 FROM_THE_GALLERY = 2
 SHORTLIST = 30
 _CANDIDATE_CHARACTERS = 300
-_GALLERY_CHARACTERS = 80
-"""Of a built-in example's source, since its caption was written to say what it shows."""
 _TARGET_CHARACTERS = 1_000
 
 
@@ -70,12 +68,7 @@ def _pool(kind: FigureKind, settings: DraftSettings) -> list[Reference]:
 async def _choose(
     brief: Brief, kind: FigureKind, models: Models, candidates: list[Reference], wanted: int
 ) -> list[Reference]:
-    listing = "\n\n".join(
-        f"id: {candidate.id}\n"
-        f"caption: {excerpt(candidate.intent, _CANDIDATE_CHARACTERS)}\n"
-        f"source: {_gist(candidate)}"
-        for candidate in candidates
-    )
+    listing = "\n".join(map(_listed, candidates))
     target = Brief(source=excerpt(brief.source, _TARGET_CHARACTERS), intent=brief.intent)
     prompt = Prompt(
         "retriever",
@@ -92,9 +85,12 @@ async def _choose(
     return [by_id[each] for each in dict.fromkeys(choice.ids) if each in by_id][:wanted]
 
 
-def _gist(candidate: Reference) -> str:
-    length = _GALLERY_CHARACTERS if candidate.description else _CANDIDATE_CHARACTERS
-    return excerpt(candidate.source, length)
+def _listed(candidate: Reference) -> str:
+    """A built-in example's caption was written to say what it shows, and needs no source."""
+    line = f"id: {candidate.id}\ncaption: {excerpt(candidate.intent, _CANDIDATE_CHARACTERS)}\n"
+    if candidate.description:
+        return line
+    return f"{line}source: {excerpt(candidate.source, _CANDIDATE_CHARACTERS)}\n"
 
 
 def excerpt(text: str, characters: int) -> str:

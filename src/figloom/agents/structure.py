@@ -14,6 +14,8 @@ _LOOK = frozenset(
     | {"size", "type_size", "vertical", "gap", "align", "plain", "joined"}
     | {"width", "from_side", "to_side", "from_at", "to_at", "around", "via"}
     | {"label_offset_x", "label_offset_y"}
+    # A drawing's boxes, words and arrows are elements, and are compared one by one.
+    | {"markup", "fill", "stroke"}
     | {"length", "line_width", "straight", *ROUTE_MEASURES}
 )
 _WORDING = frozenset({"label", "note", "above", "below", "left", "right"})

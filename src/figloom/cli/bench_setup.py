@@ -101,7 +101,7 @@ def plan_of(experiment: Experiment, cast: Cast, dataset: Dataset) -> Plan:
     refiner = experiment.refiner and UPSTREAM_REFINERS.get(experiment.refiner, experiment.refiner)
     has_requirements = any(item.requirements for item in dataset.items)
     draft = _given(
-        mode=experiment.mode,
+        mode=experiment.mode or "dev_full",
         retrieval=experiment.retrieval,
         rounds=experiment.draft_rounds,
         metaphor=experiment.metaphor,

@@ -43,8 +43,8 @@ class PageOptions:
 @Parameter(name="*", group=Group("Agents"))
 @dataclass(frozen=True)
 class AgentOptions:
-    mode: Mode = "dev_full"
-    """Which agents take part, in PaperBanana's spelling."""
+    mode: Mode | None = None
+    """Which agents take part, in PaperBanana's spelling. By default, all that have work to do."""
     references: Path | None = None
     """A pool of examples in the benchmark's ref.json format."""
     retrieval: Retrieval = "auto"

@@ -41,7 +41,7 @@ async def _from_document(job: Job, number: int) -> Result[Drawing]:
     styled = await improve(
         planned,
         lambda drawing, _: restyle_document(job, drawing),
-        rounds=1 if job.settings.has_stylist else 0,
+        rounds=1 if job.settings.styles_documents else 0,
     )
     return replace(styled, rounds=0)
 
