@@ -193,3 +193,46 @@ def test_checks_see_what_lacks_room(old, new, told):
     markup = BOXES.replace(old, new).replace("x='130'", "x='90'" if "50" in new else "x='130'")
     messages = [problem.message for problem in compiled(figure(markup)).problems]
     assert any(told in each for each in messages) if told else not messages
+
+
+@pytest.mark.parametrize("size", [{}, {"width": 300}])
+def test_a_stated_view_stays_put_when_the_ink_changes(size):
+    def judge(*added):
+        markup = f"<svg viewBox='0 0 200 80'>{BOXES}{''.join(added)}</svg>"
+        return node_of(compiled(figure(markup, **size)), "art").parts["judge"]
+
+    assert judge("<rect x='170' y='50' width='30' height='30'/>") == pytest.approx(judge())
+    assert judge("<circle cx='210' r='9'/>").width == pytest.approx(judge().width)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [setting("judge", color="red"), {"op": "replace", "id": "art", "old": "Judge", "new": "Jury"}],
+)
+def test_a_passage_is_found_though_an_earlier_operation_rewrote_the_markup(first):
+    old = "<rect x='100' width='60' height='40'/>"
+    parts = parts_of(
+        patched(first, {"op": "replace", "id": "art", "old": old, "new": old.replace("40", "50")})
+    )
+    assert parts["judge"].box.height == 50
+    assert parts["judge"].label == "Jury" or parts["judge"].elements[0].get("color") == "red"
+
+
+def test_a_passage_of_markup_that_was_resent_is_refused():
+    passage = {"op": "replace", "id": "art", "old": "Judge", "new": "Jury"}
+    with pytest.raises(DescriptionError, match="Operation 2"):
+        patched(setting("art", markup="<circle r='9'/>"), passage)
+
+
+@pytest.mark.parametrize(
+    ("new", "middle"),
+    [
+        ("<text>New</text>", 50),
+        ("<g transform='translate(70)'><text>New</text></g>", 70),
+        ("<g id='tag' text-anchor='middle'><text>New</text></g>", 0),
+    ],
+)
+def test_a_group_keeps_what_it_hands_down_unless_it_is_restated(new, middle):
+    markup = "<g id='tag' text-anchor='middle' transform='translate(50)'><text>Old</text></g>"
+    part = parts_of(patched(setting("tag", markup=new), markup=markup))["tag"]
+    assert (part.label, part.box.center_x) == ("New", pytest.approx(middle))

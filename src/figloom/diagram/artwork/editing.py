@@ -173,7 +173,12 @@ def _redraw(survey: Survey, name: str, markup: str) -> None:
     part, has_words = survey.parts.get(name), next(new.iter("text"), None) is not None
     for other in part.elements[1:] if part and (has_words or part.sort != "box") else ():
         survey.parents[other].remove(other)
-    element.tag, element.attrib, element.text = "g", {"id": name}, None
+    # A group keeps what it hands down, and its place, unless the markup restates the group.
+    is_restated = element.tag != "g" or any(each.get("id") == name for each in new)
+    kept = {} if is_restated else element.attrib
+    if [each.tag for each in new] == ["g"] and new[0].get("id", name) == name:
+        kept, new = kept | new[0].attrib, new[0]
+    element.tag, element.attrib, element.text = "g", {"id": name} | kept, None
     element[:] = new
     survey.parts.pop(name, None)
 
@@ -210,12 +215,13 @@ def without_element(markup: str, name: str) -> str:
 
 
 def with_passage(markup: str, old: str, new: str) -> str:
+    """All else stays to the letter."""
     if old not in markup:  # Our own changes write single quotes.
         old = old.replace('"', "'")
     if (found := markup.count(old)) != 1:
         remedy = "give more of what is around it" if found else "copy it exactly"
         raise ValueError(f'"old" occurs {found} times in the markup, and must occur once: {remedy}')
-    return with_names_kept(markup, markup.replace(old, new))
+    return markup.replace(old, new)
 
 
 def with_names_kept(old: str, new: str) -> str:

@@ -42,15 +42,17 @@ LONGEST_SIDE = 60 * INCH
 _PART = re.compile(r"[A-Za-z0-9_-]+")
 _LEAST_PART = 2.0
 _ROUNDED = 1.5
+_SPILL = 1.0
 
 
 class FreeDrawing(Leaf):
     """For what nothing else shows. `markup` is SVG elements in points (use, clipPath and gradients
     too), over any SVG `file`. Shapes take `color` or `class`, or fill and stroke in our colours;
     head='arrow'; <use icon='sun' x y width/>; $math$ and {red|words} in text;
-    transform='skewX(-40) scale(1 .5)' tilts a plane. Its ids are parts, which edges may join and
-    `set` may give attributes, a label, new `markup`, or an offset, which takes along what lies on
-    it and the ends of lines."""
+    transform='skewX(-40) scale(1 .5)' tilts a plane. It is as large as its ink, or as an
+    <svg viewBox> around all. Its ids are parts, which edges may join and `set` may give
+    attributes, a label, new `markup`, or an offset, which takes along what lies on it and the ends
+    of lines."""
 
     is_ragged: ClassVar[bool] = True
 
@@ -98,9 +100,10 @@ class FreeDrawing(Leaf):
         return self._checked(sketch, pen)
 
     def sketch_at(self, pen: Pen, max_width: float | None, width: float, height: float) -> Sketch:
-        scale, sketch = 1.0, self._drawn(pen, 1.0)
+        scale, sketch, view = 1.0, self._drawn(pen, 1.0), read_markup(self.markup).view
         for _ in range(4):  # Words do not shrink with the rest, so one step may fall short.
-            sides = ((width, sketch.width), (height, sketch.height))
+            size = (view.width * scale, view.height * scale) if view else None
+            sides = zip((width, height), size or (sketch.width, sketch.height), strict=True)
             step = min(wanted / drawn for wanted, drawn in sides if wanted)
             if abs(step - 1) < 1e-3 or not 0.01 < scale * step < 100:
                 break
@@ -128,8 +131,10 @@ class FreeDrawing(Leaf):
             name: [shape for piece in part.body for shape in drawn[piece.marks[0].source]]
             for name, part in found.items()
         }
-        page = [Rect(*(side * scale for side in view))] if view else []
-        x, y, width, height = Rect.around([*page, *boxes] or [Rect(0, 0, 0, 0)]).corner_and_size
+        if view:  # It grows for what would be cut off, but not for a stroke along its edge.
+            page = Rect(*(side * scale for side in view))
+            boxes = [page, *(box for box in boxes if not page.grown(_SPILL).contains(box))]
+        x, y, width, height = Rect.around(boxes or [Rect(0, 0, 0, 0)]).corner_and_size
         if max(width, height) > LONGEST_SIDE:
             raise DescriptionError(f"The drawing {self.id} is over {LONGEST_SIDE:g} points long.")
         # A part that is all clipped away keeps a place, so that what names it can be drawn.

@@ -335,7 +335,7 @@ class Replace(Value):
         if not isinstance(markup := node.get("markup"), str):
             raise DescriptionError(f'"{self.id}" has no markup; set its fields')
         try:
-            node["markup"] = with_passage(markup, self.old, self.new)
+            node["markup"] = with_names_kept(markup, with_passage(markup, self.old, self.new))
         except ValueError as error:
             raise DescriptionError(f"{self.id}: {error}") from error
 
@@ -444,8 +444,45 @@ def _add_edit(panel: JsonObject, edit: JsonObject) -> None:
 def apply_patch(document: Document, operations: Sequence[JsonValue]) -> Document:
     if len(operations) > MOST_OPERATIONS:
         raise DescriptionError(f"A patch has at most {MOST_OPERATIONS:,} operations.")
-    data: JsonValue = document_data(document)
-    for number, operation in enumerate(operations, 1):
+    numbered = dict(enumerate(operations, 1))
+    try:
+        data = _applied(document_data(document), numbered)
+    except DescriptionError:
+        # A passage is copied from the markup as it was, which an earlier operation rewrites.
+        draft = _Draft(document_data(document))
+        rest = _passages_first(draft, numbered)
+        if rest == numbered:
+            raise
+        data = _applied(draft.result(), rest)
+    if any(node.kind == "drawing" for node in document.nodes.values()):
+        data = _Draft(data).with_ends_in_full()
+    return document_from(data)
+
+
+def _passages_first(draft: _Draft, operations: dict[int, JsonValue]) -> dict[int, JsonValue]:
+    """Replaces the passages that the drawings have at the start. Returns the other operations."""
+    drawings = {name: node for name, node in draft.elements().items() if "markup" in node}
+    before = {name: str(node["markup"]) for name, node in drawings.items()}
+    rest, resent = dict(operations), set[str]()
+    for number, operation in operations.items():
+        with suppress(
+            ValueError, KeyError, DescriptionError
+        ):  # In its turn, it says what is wrong.
+            match _reader().validate_python(operation):
+                case Replace(id=name, node=None, old=old, new=str(new)) if old:
+                    if (owner := split_reference(draft.in_full(name))[0]) not in resent:
+                        node = drawings[owner]
+                        node["markup"] = with_passage(str(node["markup"]), old, new)
+                        del rest[number]
+                case Replace(id=name) | Set(id=str(name), values={"markup": _}):
+                    resent.add(name)
+    for name, node in drawings.items():
+        node["markup"] = with_names_kept(before[name], str(node["markup"]))
+    return rest
+
+
+def _applied(data: JsonValue, operations: dict[int, JsonValue]) -> JsonValue:
+    for number, operation in operations.items():
         headline = f"Operation {number} of the patch cannot be applied:"
         try:
             draft = _Draft(data)
@@ -456,6 +493,4 @@ def apply_patch(document: Document, operations: Sequence[JsonValue]) -> Document
             raise DescriptionError.listing(headline, faults_of(error)[:5]) from error
         except DescriptionError as error:
             raise DescriptionError.listing(headline, [error.cause]) from error
-    if any(node.kind == "drawing" for node in document.nodes.values()):
-        data = _Draft(data).with_ends_in_full()
-    return document_from(data)
+    return data
