@@ -1,5 +1,6 @@
 """The plot medium: a script is run, read back, verified and checked."""
 
+import ast
 import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -64,7 +65,9 @@ class PlotMedium:
         return self.guide()
 
     def patch_guide(self, *, pins: bool = True) -> str:
-        return render_prompt("media/plot/prompts/patch_guide.md", hues=HUES, themes=THEME_NAMES)
+        return render_prompt(
+            "media/plot/prompts/patch_guide.md", hues=HUES, themes=THEME_NAMES, pins=pins
+        )
 
     def create(self, text: str) -> str:
         try:
@@ -176,9 +179,11 @@ class PlotMedium:
     def _examine(self, script: Script, outcome: process.Rendering) -> Drawing:
         report = outcome.report
         facts = facts_of(report, script, self._style(script))
-        declared = Declarations.read(parse_python(script.body))
-        files = files_for(script.body, self.folder)
-        verdict = verify(report.series, declared, tables_in(files), readings_in(files))
+        tree, files = parse_python(script.body), files_for(script.body, self.folder)
+        declared = Declarations.read(tree)
+        literals = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
+        typed = [each for each in facts.elements if each.kind == "text" and each.label in literals]
+        verdict = verify(report.series, declared, tables_in(files), readings_in(files), typed)
         return Drawing(
             description=self._text(script),
             facts=facts,

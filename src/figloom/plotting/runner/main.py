@@ -28,7 +28,7 @@ from matplotlib.text import Text
 from . import sandbox
 from .checks import check
 from .figures import Figures, Unusable, outline_pdf_text, substitute, watch
-from .marks import read_series
+from .marks import keep_bins, read_series
 from .messages import JOB_FILE, REPORT_FILE, SCRIPT_FILE, STYLE_MODULE, Fit, Job, Report, Series
 from .panel import suit
 from .parts import Drawn, Part, name_parts
@@ -115,6 +115,7 @@ def _draw(job: Job, stack: ExitStack) -> Report:
 def _run_script(job: Job, stack: ExitStack) -> tuple[Figure, list[Drawn], dict[str, str]]:
     boxes: list[Drawn] = []
     watch(stack, Axes, "bxp", lambda axes, drawn: boxes.append(drawn))
+    watch(stack, Axes, "hist", keep_bins)
     # An ordinary script makes a folder, saves into it and shows the figure. Here none of it acts.
     for owner, name in ((Figure, "savefig"), (plt, "show"), (Figure, "show"), (os, "mkdir")):
         substitute(stack, owner, name, _ignore)

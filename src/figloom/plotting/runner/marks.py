@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 from matplotlib import container, dates
@@ -162,11 +161,23 @@ def _band(item: Drawn) -> Points | None:
 
 
 def _edges(bars: Drawn) -> list[float]:
+    """Of the bins that bars may stand for: as `hist` gave them, or else half way between them."""
+    if hasattr(bars, "bins"):
+        return [float(edge) for edge in bars.bins]
     across = int(bars.orientation == "horizontal")
-    spans = [(ends.min(), ends.max()) for bar in bars if len(ends := outline(bar)[:, across])]
-    touching = all(np.isclose(one[1], other[0]) for one, other in pairwise(spans))
-    edges = [spans[0][0], *(end for _, end in spans)]
-    return [float(edge) for edge in edges] if touching and np.isfinite(edges).all() else []
+    spans = np.array([np.sort(outline(bar)[:, across])[[0, -1]] for bar in bars])
+    gaps = spans[1:, 0] - spans[:-1, 1]
+    gap = gaps[0] if len(gaps) else 0
+    edges = np.append(spans[:, 0] - gap / 2, spans[-1, 1] + gap / 2)
+    return edges.tolist() if np.allclose(gaps, gap) and np.isfinite(edges).all() else []
+
+
+def keep_bins(axes: Drawn, histogram: Drawn) -> None:
+    """Bars that stand side by side do not show where their bin begins."""
+    _, bins, drawn = histogram
+    for bars in (drawn, *drawn):
+        if isinstance(bars, container.BarContainer):
+            vars(bars)["bins"] = bins
 
 
 def _nearest(names: dict[float, str], places: Numbers) -> NDArray[np.intp]:
@@ -203,7 +214,9 @@ def _grouped(points: Points, axes: Drawn) -> Iterator[Marks]:
 
 def _cells(image: Drawn, axes: Drawn) -> Iterator[Marks]:
     cells: Numbers = np.ma.filled(np.ma.asarray(image.get_array(), float), np.nan)
-    across, down = (list(categories(axis).values()) for axis in (axes.xaxis, axes.yaxis))
+    across, down = (
+        [name for _, name in sorted(categories(axis).items())] for axis in (axes.xaxis, axes.yaxis)
+    )
     if (len(down), len(across)) != cells.shape:
         yield Marks([], cells[np.isfinite(cells)].tolist())
         return
@@ -227,7 +240,8 @@ def _box_series(drawn: Drawn, parts: dict[str, Part]) -> Series:
         ends = np.array(box.get_xydata() if isinstance(box, Line2D) else outline(box))[:, along]
         names = categories(first.axes.xaxis if along else first.axes.yaxis)
         spot = line[:, 1 - along].mean(keepdims=True)
-        quartiles = [float(ends.min()), float(line[0, along]), float(ends.max())]
+        # A notch may reach past the quartiles, at which the outline starts and turns back.
+        quartiles = [float(ends[0]), float(line[0, along]), float(ends[len(ends) // 2])]
         if np.isfinite(quartiles).all():
             name = [list(names.values())[_nearest(names, spot)[0]]] if names else []
             marks.append(Marks(name, quartiles))

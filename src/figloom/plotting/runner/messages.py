@@ -83,7 +83,7 @@ class Series:
     """The title above it, which often names its rows."""
     marks: list[Marks] = field(default_factory=list)
     edges: list[float] = field(default_factory=list)
-    """If its bars touch, as in a histogram, where they do."""
+    """Those of its bins, if its bars may be a histogram."""
     place: str = ""
     """What a reader would call its panel."""
     dated: bool = False

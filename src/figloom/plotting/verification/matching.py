@@ -2,19 +2,19 @@
 
 A mark matches a cell that has its value and that fits each of its names which the table knows:
 its series' label, its panel's title and its ticks. A name picks either rows or a column.
+A name that the table does not know may stand for any one group of rows, or for any one column.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import reduce
-from itertools import islice, product
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from figloom.core.frozen import frozen
 from figloom.plotting.runner.messages import Marks, Series
-from figloom.plotting.verification.views import Numbers, Rows, View, name_key
+from figloom.plotting.verification.views import Numbers, Rows, View, mentioned, name_key
 
 Flags = NDArray[np.bool_]
 # Only the rounding of floating point is forgiven.
@@ -22,6 +22,8 @@ _RELATIVE = 1e-7
 _OF_THE_LARGEST = 1e-12
 _TRIAL_GROUPS = 24
 _TRIAL_MARKS = 200
+_MOST_GROUPINGS = 12
+_MOST_ROWS_SPLIT_TWICE = 50_000
 
 
 @dataclass
@@ -48,7 +50,8 @@ class _Group:
     rows: Rows
     column: str | None
     """The column that its names pick, if any."""
-    names: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    """All that it is called in the picture, whether or not the table knows it."""
 
     def first(self, count: int) -> "_Group":
         marks = self.marks
@@ -60,41 +63,56 @@ def best_match(series: Series, view: View) -> Match:
     groups = list(_groups(series, view))
     if not view.numbers or not groups:
         return Match(view, total=sum(len(marks.values) for marks in series.marks))
-    if series.form == "box":
-        return max((_boxes(groups, view, c) for c in view.numbers), key=lambda match: match.found)
+    best = Match(view, total=1, found=-1)
+    for match in _boxes(groups, view) if series.form == "box" else _readings(series, groups, view):
+        best = max(best, match, key=_rank)
+        if best.complete:
+            break
+    return best
+
+
+def _rank(match: Match) -> tuple[bool, int]:
+    return match.position is not None or match.complete, match.found
+
+
+def _readings(series: Series, groups: list[_Group], view: View) -> Iterator[Match]:
+    """As a column, as a row that is drawn across its columns, and as a histogram."""
     trial = [group.first(_TRIAL_MARKS) for group in groups[:_TRIAL_GROUPS]]
-    # None stands for any column, which fits a row that is drawn across its columns.
-    free = [group for group in trial if group.column is None]
-    columns: list[str | None] = [*view.numbers] if free else [None]
-    if free and all(len(group.rows) == 1 and len(view.frame) > 0 for group in free):
-        columns += [None] * (len({int(group.rows[0]) for group in free}) == 1)
-    if series.mark == "heatmap" and not any(group.marks.names for group in groups):
-        columns.append(None)
+    is_free = any(group.column is None for group in groups)
+    # None stands for any column.
+    columns: list[str | None] = [*view.numbers] if is_free else [None]
+    columns += [None] * (is_free and series.mark == "heatmap")
     scores = {column: _values(trial, view, column, None).found for column in columns}
     best = [column for column in columns if scores[column] == max(scores.values())][:4]
     matches = [_values(groups, view, c, _position(trial, view, c)) for c in best]
-    if series.edges:
-        for rows in _readings(groups[0], view):
-            matches += _histograms(series, replace(groups[0], rows=rows), view)
-    return max(
-        matches, key=lambda match: (match.position is not None or match.complete, match.found)
-    )
+    yield max(matches, key=_rank)
+    if any(match.complete for match in matches):
+        return
+    if is_free:
+        for row in _rows_across(groups, view):
+            yield _values([replace(group, rows=row) for group in groups], view, None, None)
+    for rows in _selections(groups[0], view) if series.edges and len(groups) == 1 else ():
+        yield from _histograms(series, replace(groups[0], rows=rows), view)
+
+
+def _rows_across(groups: list[_Group], view: View) -> list[Rows]:
+    """The rows that may be drawn with a mark for each column."""
+    rows = groups[0].rows
+    if len(rows) == 1:
+        return [rows] * all(np.array_equal(group.rows, rows) for group in groups)
+    if not all(len(g.marks.values) == 1 and np.array_equal(g.rows, rows) for g in groups):
+        return []
+    holds = [np.isclose(cells[rows], groups[0].marks.values[0]) for cells in view.numbers.values()]
+    return list(rows[np.any(holds, axis=0)][:_TRIAL_GROUPS, None])
 
 
 def _groups(series: Series, view: View) -> Iterator[_Group]:
-    def is_known(name: str) -> bool:
-        return name_key(name) in view.columns_by_name or name_key(name) in view.rows_by_name
-
-    # Ticks that were given new names may by chance include a cell or two.
-    trusted = [
-        2 * sum(is_known(marks.names[slot]) for marks in series.marks) > len(series.marks)
-        for slot in range(min((len(marks.names) for marks in series.marks), default=0))
-    ]
+    slots = zip(*(marks.names for marks in series.marks), strict=False)
+    meant = [_meant(list(dict.fromkeys(ticks)), view) for ticks in slots]
     for marks in series.marks:
-        ticks = [name for name, trust in zip(marks.names, trusted, strict=False) if trust]
+        ticks = [cells.get(name, "") for name, cells in zip(marks.names, meant, strict=False)]
         rows, column = None, None
-        names = tuple(filter(None, [*ticks, series.label, series.panel]))
-        for name in names:
+        for name in filter(None, [*ticks, series.label, series.panel]):
             picked = _rows_called(name, view)
             # A treatment "N" is not the column "n".
             is_cell = f"={name}" in view.rows_by_name and name not in view.numbers
@@ -102,7 +120,21 @@ def _groups(series: Series, view: View) -> Iterator[_Group]:
                 column = view.columns_by_name[name_key(name)]
             elif picked is not None:
                 rows = picked if rows is None else np.intersect1d(rows, picked, True)
-        yield _Group(marks, np.arange(len(view.frame)) if rows is None else rows, column, names)
+        labels = (*marks.names, series.label, series.panel)
+        yield _Group(marks, np.arange(len(view.frame)) if rows is None else rows, column, labels)
+
+
+def _meant(ticks: list[str], view: View) -> dict[str, str]:
+    """What the table calls each tick. Ticks that were given new names may by chance hold a cell."""
+    known = view.columns_by_name.keys() | view.rows_by_name.keys()
+    if 2 * sum(name_key(tick) in known for tick in ticks) > len(ticks):
+        return dict(zip(ticks, ticks, strict=True))
+    for name, cells in view.groupings.items():
+        if name not in view.numbers and 1 < len(ticks) <= len(cells):
+            found = [str(cell) for tick in ticks for cell in mentioned(tick, cells)[:1]]
+            if len(set(found)) == len(ticks):
+                return dict(zip(ticks, found, strict=True))
+    return {}
 
 
 def _rows_called(name: str, view: View) -> Rows | None:
@@ -154,7 +186,13 @@ def _position(trial: list[_Group], view: View, column: str | None) -> str | None
     found.pop(column or "", None)
     best = max(found, key=lambda name: found[name], default=None)
     total = sum(len(group.marks.values) for group in trial)
-    return best if best and 2 * found[best] > total else None
+    if best and 2 * found[best] > total:
+        return best
+    # Places that are all of one column belong to it, though the values stand at the wrong ones.
+    places = np.unique(np.concatenate([group.marks.positions for group in trial]))
+    if len(places) < 3 or (np.diff(places) == 1).all():
+        return None
+    return next((name for name in found if np.isin(places, view.positions[name]).all()), None)
 
 
 def _values(groups: list[_Group], view: View, column: str | None, position: str | None) -> Match:
@@ -219,12 +257,24 @@ def _miss(group: _Group, index: int, view: View, column: str | None, position: s
     return f"{drawn}, which is not in " + (f'"{column}"' if column else "the table")
 
 
-def _readings(group: _Group, view: View) -> Iterator[Rows]:
-    """A name such as 2 may stand in several columns, and mean the rows of only one."""
+def _selections(group: _Group, view: View) -> Iterator[Rows]:
+    """Its rows, and then each part of them that has one cell in a column, or in each of two.
+
+    If a label mentions cells of a column, no other cell of it is meant.
+    """
     yield group.rows
-    options = [rows for name in group.names if (rows := view.rows_in_each(name))]
-    for picked in islice(product(*options), 30):
-        yield reduce(np.intersect1d, picked, group.rows)
+    frame = view.frame.iloc[group.rows]
+    allowed = {
+        name: {cell for label in group.labels for cell in mentioned(label, cells)} or set(cells)
+        for name, cells in view.groupings.items()
+        if 1 < frame[name].nunique() < len(frame)
+    }
+    names = sorted(allowed, key=lambda name: len(allowed[name]))[:_MOST_GROUPINGS]
+    pairs = combinations(names[:5], 2) if len(frame) <= _MOST_ROWS_SPLIT_TWICE else ()
+    for keys in (*([name] for name in names), *map(list, pairs)):
+        for rows in frame.groupby(keys, sort=False).indices.values():
+            if all(frame[name].iat[rows[0]] in allowed[name] for name in keys):
+                yield group.rows[rows]
 
 
 def _quartiles(cells: Numbers) -> Numbers:
@@ -232,17 +282,30 @@ def _quartiles(cells: Numbers) -> Numbers:
     return np.percentile(cells, [25, 50, 75]) if len(cells) else np.full(3, np.nan)
 
 
-def _boxes(groups: list[_Group], view: View, column: str) -> Match:
+def _boxes(groups: list[_Group], view: View) -> Iterator[Match]:
+    """The likeliest column first, so that a fault is told of that one."""
+
+    def distance(column: str) -> float:
+        median = _quartiles(view.numbers[column])[1]
+        return float(np.nan_to_num(abs(median - np.median(groups[0].marks.values)), nan=np.inf))
+
+    for column in sorted(view.numbers, key=distance):
+        yield _boxes_of(groups, view, column)
+
+
+def _boxes_of(groups: list[_Group], view: View, column: str) -> Match:
     match = Match(view, total=len(groups))
     # Where each box is a column, its tick may spell that column's name otherwise.
-    are_columns = len(groups) > 1 and all(len(group.rows) == len(view.frame) for group in groups)
-    for group in groups:
+    are_columns = len(groups) > 1 and all(np.array_equal(g.rows, groups[0].rows) for g in groups)
+    for number, group in enumerate(groups):
         name = group.column or column
         others = [n for n in view.numbers if n not in match.used] if are_columns else []
+        # The search is long, so it is given up on a column that has fitted nothing.
+        selections = _selections(group, view) if match.found or number < 2 else [group.rows]
         fitting = (
             (each, rows)
-            for each in [name, *([] if group.column else others)]
-            for rows in _readings(group, view)
+            for rows in selections
+            for each in [name, *(others if rows is group.rows and not group.column else [])]
             if len(group.marks.values) == 3
             and np.allclose(group.marks.values, _quartiles(view.numbers[each][rows]), _RELATIVE, 0)
         )
@@ -250,12 +313,9 @@ def _boxes(groups: list[_Group], view: View, column: str) -> Match:
             match.found += 1
             match.used.setdefault(found[0], []).append(found[1])
         elif not match.fault:
-            expected = _quartiles(view.numbers[name][group.rows])
-            drawn, true = (
-                ", ".join(f"{q:.6g}" for q in qs) for qs in (group.marks.values, expected)
-            )
+            drawn = ", ".join(f"{quartile:.6g}" for quartile in group.marks.values)
             where = _where(group.marks, 0)
-            match.fault = f'the quartiles{where} are {drawn}, but those of "{name}" are {true}'
+            match.fault = f'the quartiles{where} are {drawn}, which its rows of "{name}" lack'
     return match
 
 

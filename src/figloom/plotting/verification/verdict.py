@@ -1,18 +1,27 @@
 """Which series agree with the data, which do not, and which cannot be told."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
-from figloom.core.facts import Problem
+from figloom.core.facts import Element, Problem
 from figloom.core.words import abridged
 from figloom.plotting.data import Reading
 from figloom.plotting.process import printable
 from figloom.plotting.runner.messages import Series
 from figloom.plotting.verification.matching import Match, best_match
-from figloom.plotting.verification.views import Declarations, Rows, Source, View, name_key, view_of
+from figloom.plotting.verification.views import (
+    Declarations,
+    Rows,
+    Source,
+    View,
+    mentioned,
+    name_key,
+    view_of,
+)
 from figloom.sources.tables.statistics import is_repeat
 
 _DECLARE = (
@@ -32,7 +41,9 @@ def verify(
     declared: Declarations,
     tables: Mapping[str, pd.DataFrame],
     readings: Mapping[str, Reading],
+    typed: Sequence[Element],
 ) -> Verdict:
+    """`typed` holds the texts whose words stand in the script as they are."""
     if not tables:
         return Verdict(notes=["No value was verified, since the figure has no table."])
     sources = [*declared.SOURCES, *(Source(table=name) for name in tables)]
@@ -63,6 +74,9 @@ def verify(
                 unverified.setdefault("not in the table", []).append(_name(series))
     if strays and not (verified or subsets) and not verdict.problems:
         verdict.problems.append(_mismatch(*strays[0]))
+    verdict.problems += _mistyped(
+        [t for t in typed if not _is_among(t, declared.COMPUTED)], drawn, views
+    )
     if not verdict.problems:
         # A subset with nothing beside it is a selection that was not declared.
         verdict.problems += _omissions(verified or subsets)
@@ -83,8 +97,8 @@ def _account(
     ]
 
 
-def _is_among(series: Series, names: list[str]) -> bool:
-    return bool({name_key(series.id), name_key(series.label)} & set(map(name_key, names)))
+def _is_among(part: Series | Element, names: list[str]) -> bool:
+    return bool({name_key(part.id), name_key(part.label)} & set(map(name_key, names)))
 
 
 def _as_rows(series: Series, views: list[View]) -> Match:
@@ -98,22 +112,25 @@ def _as_rows(series: Series, views: list[View]) -> Match:
 def _first_complete(series: Series, views: list[View]) -> Match:
     matches = []
     for view in views:
-        matches.append(best_match(series, view))
-        if not matches[-1].complete and (turned := _turned(series, view)):
-            matches.append(best_match(turned, view))
-        if matches[-1].complete:
-            break
+        for reading in _readings(series, view):
+            matches.append(best_match(reading, view))
+            if matches[-1].complete:
+                return matches[-1]
     return max(matches, key=lambda match: match.found)
 
 
-def _turned(series: Series, view: View) -> Series | None:
-    """Where rows and columns have the same names, either may lie across."""
+def _readings(series: Series, view: View) -> Iterator[Series]:
+    yield series
+    # Where rows and columns have the same names, either may lie across.
     if series.mark == "heatmap":
-        return replace(series, marks=[replace(m, names=m.names[::-1]) for m in series.marks])
-    if name_key(series.label) in view.columns_by_name.keys() & view.rows_by_name.keys():
+        yield replace(series, marks=[replace(m, names=m.names[::-1]) for m in series.marks])
+    elif name_key(series.label) in view.columns_by_name.keys() & view.rows_by_name.keys():
         marks = [replace(m, names=[series.label, *m.names]) for m in series.marks]
-        return replace(series, label="", marks=marks)
-    return None
+        yield replace(series, label="", marks=marks)
+    # Under the title "Loss", a series may be the column `val_loss`.
+    if series.label and name_key(series.panel) in view.columns_by_name:
+        kin = (name for name in view.numbers if mentioned(name, [series.panel]))
+        yield from (replace(series, panel=name) for name in kin)
 
 
 def _must_match(series: Series, match: Match) -> bool:
@@ -141,6 +158,24 @@ def _mismatch(series: Series, match: Match) -> Problem:
         f"differ from {match.view.description}: {printable(match.fault) or 'it has no numbers'}. "
         + _DECLARE,
     )
+
+
+def _mistyped(
+    texts: list[Element], drawn: Sequence[Series], views: list[View]
+) -> Iterator[Problem]:
+    """A label that is a bare decimal number states a value, which a mark or a cell must have."""
+    for text in texts:
+        if number := re.fullmatch(r"(-?\d+\.(\d+)) ?(%?)", text.label):
+            values = [np.array(marks.values) for series in drawn for marks in series.marks]
+            values += [cells for view in views for cells in view.numbers.values()]
+            known = np.concatenate([[], *values])
+            known = np.append(known, 100 * known) if number[3] else known
+            if not (abs(known - float(number[1])) <= 0.501 * 0.1 ** len(number[2])).any():
+                message = f'The label "{text.label}" is typed, and is no value of the data. '
+                remedy = "Format it from the table, or list its gid in COMPUTED."
+                yield Problem(
+                    kind="data_mismatch", severity="error", ids=(text.id,), message=message + remedy
+                )
 
 
 def _omissions(verified: list[tuple[Series, Match]]) -> Iterator[Problem]:

@@ -1,8 +1,10 @@
 """What a script says that it draws, and the numbers that follow from that."""
 
 import ast
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import combinations
 from typing import Literal
 
 import numpy as np
@@ -22,6 +24,7 @@ from figloom.sources.tables.statistics import are_sizes, size_of, statistic_of
 Numbers = NDArray[np.float64]
 Rows = NDArray[np.intp]
 Cell = str | float | bool
+_MOST_NAMES = 200
 
 
 class Condition(Value):
@@ -96,6 +99,20 @@ def name_key(name: object) -> str:
         return "".join(text.replace("_", " ").replace("-", " ").split())
 
 
+def words_of(name: object) -> tuple[str, ...]:
+    """Without the signs between them, so that `ours_small` is found in "Ours (small)"."""
+    text = name_key(name) if isinstance(name, float) else str(name)
+    return tuple(re.findall(r"\d+(?:\.\d+)?(?:e[+-]?\d+)?|[^\W\d_]+", text.casefold()))
+
+
+def mentioned(label: str, cells: Iterable[object]) -> list[object]:
+    """The cells whose words stand in a label such as "224 (n=510)", the longest first."""
+    words = [name_key(word) for word in words_of(label)[:40]]
+    runs = {"".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)}
+    keys = {cell: "".join(map(name_key, words_of(cell))) for cell in cells}
+    return sorted((cell for cell in keys if keys[cell] in runs), key=lambda c: -len(keys[c]))
+
+
 @frozen
 class View:
     """A table, or what a declared source makes of one."""
@@ -153,7 +170,7 @@ class View:
         """The rows in which each name stands. Numbers are names only in a column of few."""
         found: dict[str, Rows] = {}
         for name, column in self.frame.items():
-            if name in self.numbers and column.nunique() > 200:
+            if name in self.numbers and column.nunique() > _MOST_NAMES:
                 continue
             for cell, rows in column.groupby(column, sort=False).indices.items():
                 # As text, 3.10 is not 3.1.
@@ -165,15 +182,11 @@ class View:
         exact = self.rows_by_name.get(f"={name.strip()}")
         return self.rows_by_name.get(name_key(name)) if exact is None else exact
 
-    def rows_in_each(self, name: str) -> list[Rows]:
-        """For each column of numbers that holds the name, or ends it as in "Dose 2", those rows."""
-        try:
-            number = float(name.rpartition(" ")[2])
-        except ValueError:
-            return []
-        return [
-            rows for cells in self.numbers.values() if len(rows := np.flatnonzero(cells == number))
-        ]
+    @cached_property
+    def groupings(self) -> dict[str, list[object]]:
+        """The cells of each column that has few enough to name series or ticks."""
+        cells = {str(name): column.dropna().unique() for name, column in self.frame.items()}
+        return {name: own.tolist() for name, own in cells.items() if 1 < len(own) <= _MOST_NAMES}
 
     def row_name(self, row: int) -> str:
         texts = self.frame.select_dtypes(exclude="number")
