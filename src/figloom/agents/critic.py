@@ -62,6 +62,9 @@ async def _prompt(job: Job, latest: _Version) -> Prompt:
         characters = _FOLLOWUP_CHARACTERS if is_followup else _SOURCE_CHARACTERS
         source = passages(brief.source, topic, characters)
         brief = brief.model_copy(update={"source": source, "abstract": ""})
+    elif is_followup:
+        # The script names the columns that it draws, and code has checked their values.
+        brief = brief.model_copy(update={"source": ""})
     parts: list[Part] = [show_brief(brief)]
     if job.original:
         parts += [render_prompt("agents/prompts/critic_original.md"), job.original]

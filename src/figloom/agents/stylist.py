@@ -20,7 +20,10 @@ async def restyle_prose(job: Job, plan: str) -> str:
     instructions = render_prompt(
         "agents/prompts/stylist_prose.md", kind=job.kind, style_guide=job.style_guide
     )
-    parts = (show_brief(job.brief), tagged("plan" if job.kind == "plot" else "description", plan))
+    parts = (show_brief(job.brief), tagged("description", plan))
+    if job.kind == "plot":
+        # It may change no column or number, so it has no use for the tables.
+        parts = (tagged("intent", job.brief.intent), tagged("plan", plan))
     return await write_prose(job.models, Prompt("stylist", instructions, parts))
 
 

@@ -43,7 +43,7 @@ def stage_data(data: Sequence[Path], folder: Path) -> str:
     folder.mkdir(parents=True, exist_ok=True)
     for stale in staged_files(folder):
         stale.unlink()
-    sections, readings = [], {}
+    sections, readings, frames = [], {}, list[pd.DataFrame]()
     for number, table in enumerate(tables, 1):
         path = folder / (MAIN_TABLE if number == 1 else f"plot-data-{number}.csv")
         table.frame.to_csv(path, index=False, float_format=_shortest, lineterminator="\n")
@@ -54,8 +54,9 @@ def stage_data(data: Sequence[Path], folder: Path) -> str:
             f"Load it with `{load_call(path.name, frame)}`.",
             *table.remarks[:10],
             *(f"Beside the table: {text}" for text in table.beside[:10]),
-            profile(frame),
+            profile(frame, frames),
         ]
+        frames.append(frame)
     (folder / READINGS_FILE).unlink(missing_ok=True)
     (folder / READINGS_FILE).write_bytes(_READINGS.dump_json(readings, indent=1) + b"\n")
     return "\n".join(sections).strip()
