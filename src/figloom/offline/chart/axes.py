@@ -94,7 +94,7 @@ def _short(levels: Numbers) -> list[str]:
                 return f"{number / size:g}{letter}"
         if 0 < levels.min() < 1e-3 and number < 1 and float(f"{number:.0e}") == number:
             return f"{number:.0e}".replace("e-0", "e-")
-        return f"{number:g}"
+        return f"{number:.0f}" if 1e6 <= number < 1e10 else f"{number:g}"
 
     return [spelled(level) for level in levels]
 

@@ -8,9 +8,6 @@ import pandas as pd
 from figloom.core.chart import ChartSpec, Kind
 from figloom.plotting.verification.views import Source
 
-UNNAMED = "Value"
-"""The label of an axis whose quantity neither the caption nor the columns name."""
-
 
 @dataclass
 class Panel:

@@ -1,19 +1,17 @@
 """The part that each column of a table can play in a chart."""
 
-import calendar
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import pandas as pd
 
 from figloom.core.errors import InputError
 from figloom.core.words import abridged
-from figloom.offline.chart import words
+from figloom.offline.chart import ordering, words
 from figloom.offline.chart.words import stems
-from figloom.sources.tables.statistics import Statistic, are_sizes, is_repeat, size_of, statistic_of
+from figloom.sources.tables.statistics import Statistic, are_sizes, is_repeat, statistic_of
 
 _UNIT = re.compile(
     r"\s*[(\[]([^()\[\]]*)[)\]]\s*$"
@@ -23,12 +21,11 @@ _UNIT = re.compile(
     r"|(?<=params_)[bmBM])$"
 )
 _UNITS = {"pct": "%", "percent": "%", "mb": "MB", "gb": "GB", "kb": "kB", "hz": "Hz", "db": "dB"}
-_UNITS |= {"mm3": "mm³", "m3s": "m³/s", "usd": "USD", "kwh": "kWh", "C": "°C", "b": "B", "m": "M"}
+_UNITS |= {"mm3": "mm³", "m3s": "m³/s", "usd": "USD", "kwh": "kWh", "C": "°C"}
 _ACRONYM = re.compile(
     r"auc|auroc|rt|bp|em|bleu|[cw]er|f1|fid|[cgt]pu|iou|mae|r?mse|(?!pct)[b-df-hj-np-tv-xz]{3,4}"
 )
 _CLOCK = re.compile(r"(?i)wall[ _]?time|_?timestamp|_runtime")
-_CALENDARS = [[n.lower() for n in names if n] for names in (calendar.month_name, calendar.day_name)]
 _FEW_LEVELS = 25
 
 Spreads = dict[Statistic, str]
@@ -84,7 +81,7 @@ class Columns:
             - words.TIME_WORDS
             - {"global", "trainer", "train", "number", "of", "environment"}
         ]
-        timed += [name for name in self.text if self._calendar(name) or self._is_period(name)]
+        timed += [name for name in self.text if self._is_calendar(name) or self._is_period(name)]
         clocks = [name for name in self.numeric if words_of(name) in ({"time"}, {"t"})]
         # It may as well be how long something took.
         timed += [name for name in clocks if len(self.numeric) > 1 and self.is_swept(name)]
@@ -187,38 +184,20 @@ class Columns:
 
     def full_name(self, name: str, cell: str) -> str:
         """February for Feb."""
-        names = (full for each in _CALENDARS for full in each if full.startswith(cell.lower()))
+        names = (
+            full for each in ordering.CALENDARS for full in each if full.startswith(cell.lower())
+        )
         return next(names, cell) if name in self.times and len(cell) > 2 else cell
 
-    def _calendar(self, name: str) -> dict[Any, int]:
-        """The place of each cell in the year or the week, if all are months or days."""
-        cells = self.frame[name].dropna().unique()
-        for names in _CALENDARS if 2 < len(cells) <= 12 else ():
-            said = {cell: str(cell).lower().rstrip(".") for cell in cells}
-            places = {
-                c: n
-                for c in cells
-                for n, full in enumerate(names)
-                if len(said[c]) > 2 and full.startswith(said[c])
-            }
-            if len(places) == len(cells):
-                return places
-        return {}
+    def _is_calendar(self, name: str) -> bool:
+        return bool(ordering.calendar_places(self.frame[name].dropna().unique().tolist()))
 
     def levels(self, name: str) -> list[Any]:
         """A column's distinct cells: in their natural order if they have one, else the table's."""
         cells = self.frame[name].dropna().unique().tolist()
         if name in self.numbers or name in self.dates or self._is_period(name):
             return sorted(cells)
-        if name in self.sizes:
-            return sorted(cells, key=lambda cell: size_of(cell) or 0)
-        if all(re.fullmatch(r"v?\d+(\.\d+)+", str(cell)) for cell in cells):
-            return sorted(cells, key=lambda cell: [int(n) for n in re.findall(r"\d+", cell)])
-        if places := self._calendar(name):
-            steps = {(places[b] - places[a]) for a, b in pairwise(cells)}
-            # A season may run from October to March.
-            return cells if steps <= {1, -11, -6} else sorted(cells, key=places.__getitem__)
-        return list(cells)
+        return ordering.in_order(cells)
 
     def is_swept(self, name: str) -> bool:
         """Whether its values were chosen: each comes equally often, or they lead in order."""
@@ -238,6 +217,10 @@ class Columns:
             return False
         is_few = levels <= min(_FEW_LEVELS, len(self.frame) / 2) and name != self.numeric[-1]
         return self.is_swept(name) or (is_few and self.frame[name].value_counts().min() > 1)
+
+    def siblings(self, name: str) -> list[str]:
+        """The other measures that could share its axis."""
+        return [other for other in self.measures if other != name and self.alike(other, name)]
 
     def alike(self, one: str, other: str) -> bool:
         """Whether two columns can share an axis."""
@@ -280,6 +263,10 @@ def lower_is_better(name: str) -> bool | None:
     return True if own & words.LOWER_IS_BETTER else False if own & words.HIGHER_IS_BETTER else None
 
 
+def is_duration(name: str) -> bool:
+    return unit_of(name) in ("ms", "µs", "s", "sec", "min", "h")
+
+
 def bare(name: str) -> str:
     return _UNIT.sub("", name) or name
 
@@ -289,7 +276,8 @@ def unit_of(name: str) -> str:
     unit = (found[1] or found[2] or "") if found and found.start() else ""
     if found and found[2]:
         unit = re.sub(r"_(?:per_)?", "/", re.sub(r"^u(?=[gmMs](?!d))", "µ", unit))
-    return _UNITS.get(unit, unit)
+    is_size = unit in ("m", "b") and "parameter" in words_of(name)  # Elsewhere, m is a metre.
+    return unit.upper() if is_size else _UNITS.get(unit, unit)
 
 
 def title_of(name: str) -> str:

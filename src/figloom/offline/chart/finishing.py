@@ -9,12 +9,14 @@ from figloom.core.chart import ChartSpec
 from figloom.core.words import abridged
 from figloom.offline.chart import spreads
 from figloom.offline.chart.axes import cells_of
-from figloom.offline.chart.chart import UNNAMED, Chart
+from figloom.offline.chart.chart import Chart
 from figloom.offline.chart.columns import Columns
 from figloom.offline.chart.completing import MOST_SERIES
-from figloom.offline.chart.labels import label_of, shared_label
+from figloom.offline.chart.labels import UNNAMED, label_of, lowered, shared_label
 from figloom.offline.chart.point_names import sides_for
 from figloom.plotting.verification.views import aggregated
+
+_STATISTICS = {"sum": "Total", "median": "Median", "max": "Maximum", "min": "Minimum"}
 
 
 def finish(chart: Chart, spec: ChartSpec, columns: Columns, labels: dict[str, str]) -> None:
@@ -31,17 +33,10 @@ def _label(chart: Chart, spec: ChartSpec, labels: dict[str, str]) -> None:
     chart.hue_label = label_of(chart.hue, labels) if chart.hue else ""
     chart.facet_label = label_of(chart.facet, labels) if chart.facet else ""
     for panel in chart.panels:
-        panel.label = shared_label(panel.values, labels)
-        if spec.aggregate in ("sum", "median", "max", "min") and not re.match(
-            "(?i)total|med|max|min", panel.label
-        ):
-            word = {"sum": "Total", "max": "Maximum", "min": "Minimum"}.get(
-                spec.aggregate, "Median"
-            )
-            is_plain = panel.label[1:2].islower()
-            panel.label = (
-                f"{word} {panel.label[0].lower() if is_plain else panel.label[0]}{panel.label[1:]}"
-            )
+        panel.label = shared_label(panel.values, chart.rows, labels)
+        statistic = _STATISTICS.get(spec.aggregate or "")
+        if statistic and not re.match("(?i)total|med|max|min", panel.label):
+            panel.label = f"{statistic} {lowered(panel.label)}"
         if spec.aggregate == "share":
             column, _, cells = spec.y[0].partition("=")
             said = "" if cells in ("1", "True") else f": {cells}"

@@ -2,152 +2,145 @@
 
 import re
 
+import pandas as pd
+
 from figloom.core.chart import ChartSpec
+from figloom.core.words import listed
 from figloom.offline.chart import words
-from figloom.offline.chart.caption import CLAIMS
-from figloom.offline.chart.chart import UNNAMED
-from figloom.offline.chart.columns import Columns, is_sequence, title_of, unit_of, words_of
+from figloom.offline.chart.columns import (
+    Columns,
+    is_duration,
+    is_sequence,
+    title_of,
+    unit_of,
+    words_of,
+)
 from figloom.offline.chart.mentions import Mention, whole_names
-from figloom.offline.chart.words import Caption, stems
+from figloom.offline.chart.subject import quantity_in, unit_at, with_unit
+from figloom.offline.chart.words import Caption, stem_set, stems
 
 QUANTITY = ""
 """The key of the label for what several columns, or one called `value`, have in common."""
-_SUBJECT = re.compile(
-    r"(?i)^(?:.* (?:plot|chart|heatmap|histogram|distribution|comparison) of |(?:heat ?map"
-    r"|histogram|distribution|comparison) of |.*\b(?:effect|impact) of .* on )?"
-    r"(?:(?:the|mean|average|median|final"
-    r"|stacked) )*(?P<subject>(?:number of )?(?:[\w/@-]+ ){0,3}?[\w/@-]+)"
-    r"(?= *(?:$|[,:]| (?:by|per|over|across|for|of|in|on|at|after|during|versus"
-    r"|vs|with|from|as|under|between)\b))"
-)
-_VAGUE = re.compile(
-    r"(?i)compar|overview|result|summary|ablation|curve|matrix|ranked|sorted|course"
-    r"|^(?:over|at|in|by|vs|versus)\b|^(?:number|mean|top \w+.*)$"
-)
-_UNIT = r" ?\((?!log|left|right|[a-f]\)|n ?=|mean|ours|sorted)([^()\s]{1,10})\)| in (%|percent)"
+UNNAMED = "Value"
+"""The label of an axis whose quantity neither the caption nor the table names."""
+_NAMELESS = {"value", "average"}
+_NAMING = stem_set("metric measure measurement variable indicator quantity tag analyte outcome")
+"""The columns in which a long table names what its values are."""
+_LONGEST_LIST = 32
+"""In characters, of the columns' names as one label."""
+_OCCASIONS = words.TIME_WORDS | words.SPLITS | stem_set("before after pre post baseline final")
 
 
 def labels_in(text: str, spec: ChartSpec, columns: Columns) -> dict[str, str]:
     """By column or cell, its label, where the caption has a better one than the table."""
     caption = Caption(text[:2000])
+    named = whole_names(caption, columns)
     labels = {}
-    for mention in (named := whole_names(caption, columns)):
-        said, name = caption.said(mention.words), mention.column
-        if len(mention.cells) == 1 and mention.cells[0] == said.lower() != said and mention.start:
+    for mention in (m for m in named if len(m.cells) == 1 and m.start):
+        said = caption.said(mention.words)
+        if mention.cells[0] == said.lower() != said:
             labels[mention.cells[0]] = said
-        elif (
-            not mention.cells
-            and name in columns.numbers
-            and name in (spec.x, *spec.y)
-            and not words_of(name) <= {"value", "average"}
-        ):
-            rest = caption.text[mention.words[-1].end :]
-            more = re.match(
-                r"(?i) (accuracy|error|score|loss|rate|perplexity|time|latency)\b", rest
-            )
-            is_own = more and (stems(more[1])[0] in words_of(name) or name in columns.repeats)
-            more = None if is_own else more
-            unit = unit_of(name) or _unit_at(rest[more.end() if more else 0 :])
-            labels[name] = (
-                title_of(name) + (more[0].lower() if more else "") + f" ({unit})" * bool(unit)
-            )
-    for name in set(filter(None, (spec.x, *spec.y))) & set(columns.numbers):
-        label = label_of(name, labels)
-        for word in re.findall(r"\b\w+[A-Z]\w*", caption.sentence):  # HbA1c for `hba1c`.
-            if name.islower() and len(word) > 2 and word not in label:
-                labels[name] = label = re.sub(rf"(?i)\b{word}\b", word, label)
-    labels = {
-        name: label
-        for name, label in labels.items()
-        if name not in columns.numbers or label != label_of(name, {})
-    }
+    for name in (name for name in (spec.x, *spec.y) if name and name in columns.numbers):
+        label = _as_captioned(name, caption, named, columns)
+        if label != label_of(name, {}):
+            labels[name] = label
     labels |= _in_context(caption, spec, columns)
     for start in re.findall(r"[=,]([^=,]+)\*", " ".join(spec.where)):
         if spelled := re.search(re.escape(start), caption.text, re.IGNORECASE):
             labels[start] = spelled[0]
-    return labels | _of_columns(caption, named, spec, columns)
-
-
-def _of_columns(
-    caption: Caption, named: list[Mention], spec: ChartSpec, columns: Columns
-) -> dict[str, str]:
-    """The quantity of columns whose names do not tell it."""
-    labels, is_by_column = {}, is_sequence(columns.measures)
-    if (
-        len(spec.y) > 1
-        or is_by_column
-        or any(words_of(name) <= {"value", "average"} for name in spec.y)
-    ):
-        # In "IL6 and TNF expression", the quantity follows the names.
-        rest = (w for w in caption.words if not w.used and w.stem != "and")
-        skipped = next((word.start for word in rest), 0) * any(
-            m.cells and not m.start for m in named
-        )
-        found = _SUBJECT.match(caption.sentence[skipped:])
-        subject = found["subject"] if found and not _VAGUE.search(found["subject"]) else ""
-        subject = re.split(rf"(?i) (?:{CLAIMS})\b", subject)[0]
-        known = {word for name in map(str, columns.frame) for word in words_of(name)} - words.VAGUE
-        quantities = [
-            w for w in caption.words if w.stem in words.QUANTITIES - known and not w.aside
-        ]
-        # "Gene expression" is a quantity, though `gene` is a column.
-        is_a_name = bool({*stems(subject)[-1:]} & known or {"and", "or", "who"} & {*stems(subject)})
-        is_a_name = is_a_name or (
-            not is_by_column
-            and any(set(stems(subject)) & words_of(y) - words.VAGUE for y in spec.y)
-        )
-        if subject and found and not is_a_name:
-            unit = _unit_at(caption.text[skipped + found.end() :])
-            labels[QUANTITY] = subject[0].upper() + subject[1:] + f" ({unit})" * bool(unit)
-        elif len(quantities) == 1 and quantities[0].stem != "time":
-            word = re.match(r"\w+", caption.text[quantities[0].start :])
-            labels[QUANTITY] = word[0][0].upper() + word[0][1:] if word else UNNAMED
-    if is_by_column and QUANTITY in labels and len(spec.y) == 1:
-        labels |= {
-            n: f"{labels[QUANTITY]}, {n}" for n in (spec.x, *spec.y) if n in columns.measures
-        }
+    is_by_column = is_sequence(columns.measures)
+    is_unnamed = len(spec.y) > 1 or is_by_column or any(map(_is_nameless, spec.y))
+    if is_unnamed and (quantity := quantity_in(text, spec.y, columns)):
+        labels[QUANTITY] = quantity
+        if is_by_column and len(spec.y) == 1:
+            labels |= {n: f"{quantity}, {n}" for n in (spec.x, *spec.y) if n in columns.measures}
     return labels
+
+
+def _is_nameless(name: str) -> bool:
+    return words_of(name) <= _NAMELESS
+
+
+def _as_captioned(name: str, caption: Caption, named: list[Mention], columns: Columns) -> str:
+    """A column's label, with the noun, the unit and the capitals that the caption gives it."""
+    label = label_of(name, {})
+    for mention in (m for m in named if m.column == name and not _is_nameless(name)):
+        title, rest = title_of(name), caption.text[mention.words[-1].end :]
+        noun = re.match(r"(?i) (accuracy|error|score|loss|rate|perplexity|time|latency)\b", rest)
+        if noun and stems(noun[1])[0] not in words_of(name) and name not in columns.repeats:
+            title, rest = title + noun[0].lower(), rest[noun.end() :]
+        label = with_unit(title, unit_of(name) or unit_at(rest))
+    for word in re.findall(r"\b\w+[A-Z]\w*", caption.sentence):  # HbA1c for `hba1c`.
+        if name.islower() and len(word) > 2 and word not in label:
+            label = re.sub(rf"(?i)\b{word}\b", word, label)
+    return label
 
 
 def _in_context(caption: Caption, spec: ChartSpec, columns: Columns) -> dict[str, str]:
     """In "BLEU on En-De", the column's name alone does not tell what is measured."""
-    name = next(iter(spec.y), "")
+    if len(spec.y) != 1:
+        return {}
+    name = spec.y[0]
     found = re.match(rf"(?i)(\w+(?: \w+)? (?:on|of|in|for) ){re.escape(name)}\b", caption.sentence)
-    siblings = [
-        n
-        for n in columns.measures
-        if n != name and name in columns.numbers and columns.alike(n, name)
-    ]
-    is_bare = (
-        len(spec.y) == 1 and siblings and not words_of(name) & (words.QUANTITIES | words.VAGUE)
-    )
-    is_told = found and not re.search(
-        r"(?i)plot|chart|map|gram|distrib|effect|compar|result|depend", found[1]
-    )
-    return {name: found[1] + name} if found and is_bare and is_told else {}
-
-
-def _unit_at(text: str) -> str:
-    found = re.match(_UNIT, text)
-    return (found[1] or "%") if found else ""
+    framing = r"(?i)plot|chart|map|gram|distrib|effect|compar|result|depend"
+    if not found or re.search(framing, found[1]):
+        return {}
+    is_bare = not words_of(name) & (words.QUANTITIES | words.VAGUE)
+    return {name: found[1] + name} if is_bare and columns.siblings(name) else {}
 
 
 def label_of(name: str, labels: dict[str, str]) -> str:
-    return labels.get(name) or title_of(name) + f" ({unit_of(name)})" * bool(unit_of(name))
+    return labels.get(name) or with_unit(title_of(name), unit_of(name))
 
 
-def shared_label(values: list[str], labels: dict[str, str]) -> str:
-    if len(values) == 1 and not words_of(values[0]) <= {"value", "average"}:
+def shared_label(values: list[str], rows: pd.DataFrame, labels: dict[str, str]) -> str:
+    """Of an axis along which these columns are drawn."""
+    if len(values) == 1 and not _is_nameless(values[0]):
         return label_of(values[0], labels)
+    named = _sole_cell(rows, _NAMING) if len(values) == 1 else ""
+    label = (
+        (named and label_of(named, {}))
+        or _common_name(values)
+        or "Score" * all(words_of(value) & words.QUANTITIES for value in values)
+        or labels.get(QUANTITY)
+        or _last_resort(values)
+    )
+    # The caption may have the unit that the table lacks.
+    unit = unit_of(values[0]) or _sole_cell(rows, {"unit"})
+    unit = unit or (unit_of(labels.get(QUANTITY, "")) if named else "")
+    return with_unit(label[0].upper() + label[1:], "" if label.endswith(")") else unit)
+
+
+def _sole_cell(rows: pd.DataFrame, nouns: set[str] | frozenset[str]) -> str:
+    """What all rows have in a column that is called by one of the nouns."""
+    for name in map(str, rows.select_dtypes(exclude="number")):
+        own = words_of(name) - {"name"}
+        if own and own <= nouns and rows[name].nunique(dropna=False) == rows[name].nunique() == 1:
+            return str(rows[name].iloc[0]).strip()
+    return ""
+
+
+def _common_name(values: list[str]) -> str:
+    """The words that all the names have, if they tell a quantity."""
     titles = [title_of(value).split() for value in values]
     shared = " ".join(w for w in titles[0] if all(w.lower() in map(str.lower, t) for t in titles))
-    if not set(stems(shared)) & (words.QUANTITIES | words.VAGUE - {"value", "average"}):
-        endings = (values[0][start:] for start in range(len(values[0]) + 1))
-        ending = next(end for end in endings if all(value.endswith(end) for value in values))
-        shared = (
-            ending if len(ending) > 1 and not ending.isascii() and not unit_of(values[0]) else ""
-        )
-    are_scores = all(words_of(value) & words.QUANTITIES for value in values)
-    label = shared or ("Score" if are_scores else labels.get(QUANTITY, UNNAMED))
-    unit = "" if label.endswith(")") else unit_of(values[0])
-    return label[0].upper() + label[1:] + f" ({unit})" * bool(unit)
+    own = set(stems(shared))
+    rests = [{word for word in words_of(value) - own if not word.isdigit()} for value in values]
+    is_repeated = all(rest and rest <= _OCCASIONS for rest in rests)  # As `sbp_pre`, `sbp_post`.
+    if own & (words.QUANTITIES | words.VAGUE - _NAMELESS) or (is_repeated and own - _NAMELESS):
+        return shared
+    endings = (values[0][start:] for start in range(len(values[0]) + 1))
+    ending = next(end for end in endings if all(value.endswith(end) for value in values))
+    return ending if len(ending) > 1 and not ending.isascii() and not unit_of(values[0]) else ""
+
+
+def _last_resort(values: list[str]) -> str:
+    names = listed(lowered(title_of(value)) for value in values)
+    if len(names) <= _LONGEST_LIST and any(words_of(v) & words.QUANTITIES for v in values):
+        return names
+    return "Time" if all(map(is_duration, values)) else UNNAMED
+
+
+def lowered(label: str) -> str:
+    """To follow other words. An acronym keeps its capitals."""
+    return label[0].lower() + label[1:] if label[1:2].islower() else label

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from figloom.offline.chart import words
-from figloom.offline.chart.columns import Columns, bare, name_stems, unit_of
+from figloom.offline.chart.columns import Columns, bare, is_duration, name_stems, unit_of
 from figloom.offline.chart.words import Caption, Word, stem, stems
 
 _MOST_NAMES = 20_000
@@ -207,7 +207,7 @@ def _cover(name: str, caption: Caption, columns: Columns, named: list[Mention]) 
     own = [word for word in _own(name, columns) if word not in words.FUNCTION_WORDS]
     known = {word for other in columns.numeric for word in name_stems(other)}
     standing = {_STAND_INS[each] for each in own if each in _STAND_INS}
-    if _is_duration(name) and not any(_is_duration(m.column) for m in named):
+    if is_duration(name) and not any(is_duration(m.column) for m in named):
         standing |= _DURATIONS
     standing -= known
     free = [w for w in caption.free if w.stem in standing or any(_fits(each, w) for each in own)]
@@ -247,10 +247,6 @@ def _cover(name: str, caption: Caption, columns: Columns, named: list[Mention]) 
             cover.append(shared)
     is_whole = set(own) <= {word.stem for word in cover}
     return sorted(cover, key=lambda word: word.start) if is_whole else []
-
-
-def _is_duration(name: str) -> bool:
-    return unit_of(name) in ("ms", "µs", "s", "sec", "min", "h")
 
 
 def _is_glued(word: Word, caption: Caption, others: list[Word]) -> bool:

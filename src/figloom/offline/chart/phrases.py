@@ -212,10 +212,9 @@ def _are_labels(request: Request, chart: Chart) -> bool:
     columns, names = request.columns, chart.spec.y
     if not names or names[0] not in columns.numbers or words_of(names[0]) <= words.VAGUE:
         return True
-    siblings = [n for n in columns.measures if n != names[0] and columns.alike(n, names[0])]
     kinds = {frozenset(words_of(name) & {"n", *words.VAGUE}) for name in names}
     is_bare = len(kinds) == 1 and not words_of(names[0]) & words.QUANTITIES
-    return is_sequence(columns.measures) or (is_bare and bool(siblings))
+    return is_sequence(columns.measures) or (is_bare and bool(columns.siblings(names[0])))
 
 
 def _check_quantity(request: Request, chart: Chart, phrase: _Phrase, drawn: list[str]) -> None:

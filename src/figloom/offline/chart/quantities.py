@@ -7,6 +7,7 @@ from figloom.core.words import abridged
 from figloom.offline.chart import words
 from figloom.offline.chart.columns import Columns, is_sequence, name_stems, words_of
 from figloom.offline.chart.mentions import Mention
+from figloom.offline.chart.ordering import by_amount
 from figloom.offline.chart.request import Request
 from figloom.offline.chart.selections import OTHERS, span
 
@@ -41,7 +42,7 @@ def read_roles(request: Request) -> None:
     if along:
         request.is_curve = True
         request.ask(x=along)
-    values = _widened(request, values) if values else _unnamed(request)
+    values = _widened(request, values) if values else by_amount(_unnamed(request))
     request.ask(y=values)
     if len(columns.measures) > 1 and len(values) > 8 and not is_wide(values, columns):
         request.doubt(f"{len(values)} columns fit the caption.", *({"y": [y]} for y in values[:4]))
