@@ -4,9 +4,9 @@ All are indexed by axis, so that one piece of code serves rows and columns.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from math import floor, hypot
+from math import floor
 from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
 
 from pydantic import BeforeValidator, PlainSerializer
@@ -27,10 +27,12 @@ class Point(NamedTuple):
 
 
 class Insets(NamedTuple):
+    """In the order of a Rect, so that a Side is its index."""
+
+    left: float = 0.0
     top: float = 0.0
     right: float = 0.0
     bottom: float = 0.0
-    left: float = 0.0
 
 
 class Side(IntEnum):
@@ -45,6 +47,10 @@ class Side(IntEnum):
     def facing(cls, axis: int, forwards: bool) -> "Side":
         return _SIDES[axis + 2 * forwards]
 
+    @property
+    def opposite(self) -> "Side":
+        return _SIDES[self - 2]
+
 
 _SIDES = tuple(Side)
 
@@ -55,10 +61,6 @@ def point_on(axis: int, along: float, across: float) -> Pair:
 
 def clamp(value: float, low: float, high: float) -> float:
     return low if value < low else high if value > high else value
-
-
-def distance(a: Pair, b: Pair) -> float:
-    return hypot(a[0] - b[0], a[1] - b[1])
 
 
 def between(a: Pair, b: Pair, share: float) -> Pair:
@@ -76,6 +78,10 @@ class Rect(NamedTuple):
     @classmethod
     def sized(cls, x: float, y: float, width: float, height: float) -> "Rect":
         return _new(cls, (x, y, x + width, y + height))
+
+    @classmethod
+    def at(cls, point: Pair) -> "Rect":
+        return _new(cls, (*point, *point))
 
     @classmethod
     def spanning(cls, a: Pair, b: Pair) -> "Rect":
@@ -121,6 +127,12 @@ class Rect(NamedTuple):
         return ((self.left + self.right) / 2, (self.top + self.bottom) / 2)
 
     @property
+    def corners(self) -> list[Pair]:
+        """Clockwise from the top left."""
+        left, top, right, bottom = self
+        return [(left, top), (right, top), (right, bottom), (left, bottom)]
+
+    @property
     def area(self) -> float:
         return (self.right - self.left) * (self.bottom - self.top)
 
@@ -133,6 +145,15 @@ class Rect(NamedTuple):
     def grown(self, by: float) -> "Rect":
         left, top, right, bottom = self
         return _new(Rect, (left - by, top - by, right + by, bottom + by))
+
+    def padded(self, by: Sequence[float]) -> "Rect":
+        """Grown on each side by its own amount."""
+        left, top, right, bottom = self
+        return _new(Rect, (left - by[0], top - by[1], right + by[2], bottom + by[3]))
+
+    def clipped(self, by: "Rect") -> "Rect":
+        """What the two share. If that is nothing, a side of it is negative."""
+        return Rect(*map(max, self[:2], by[:2]), *map(min, self[2:], by[2:]))
 
     def moved(self, by: Pair) -> "Rect":
         (left, top, right, bottom), (x, y) = self, by
@@ -153,6 +174,13 @@ class Rect(NamedTuple):
             and self.top <= other.top
             and other.bottom <= self.bottom
         )
+
+    def holds(self, point: Pair) -> bool:
+        return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
+
+    def nearest(self, point: Pair) -> Pair:
+        """The point itself, if it lies within."""
+        return clamp(point[0], self.left, self.right), clamp(point[1], self.top, self.bottom)
 
     def shared_area(self, other: "Rect") -> float:
         width = min(self.right, other.right) - max(self.left, other.left)

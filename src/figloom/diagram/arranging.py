@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import inf
 
 from figloom.core.frozen import frozen
-from figloom.core.geometry import Index, Rect, X, Y, distance
+from figloom.core.geometry import Index, Rect, X, Y
 from figloom.diagram.layout.compacting import Traffic, compacted
 from figloom.diagram.layout.fitting import LAVISH, RESTACKINGS, THRIFTS, Thrift, fit, restacked
 from figloom.diagram.layout.growing import with_glyphs_grown
@@ -16,6 +16,7 @@ from figloom.diagram.layout.measure import Contexts, Sprite
 from figloom.diagram.layout.solving import Plan, Solution, solve_down
 from figloom.diagram.route.beams import draw_overlays
 from figloom.diagram.route.connecting import Connection, connect
+from figloom.diagram.scene.paths import length_of
 from figloom.diagram.scene.shapes import SceneNode
 
 BORDER = 2.0
@@ -208,9 +209,9 @@ def _close_shaves(arrangement: Arrangement) -> int:
             walls.add(wall, None)
     count = 0
     for each in arrangement.connections:
-        steps = list(pairwise(each.route.flattened()))
+        steps = pairwise(line := each.route.flattened())
         count += sum(len(walls.near(Rect.spanning(*step).grown(_CLOSE))) for step in steps)
-        count += sum(distance(*step) for step in steps) < _STUBBY
+        count += length_of(line) < _STUBBY
         count += len(walls.near(each.label.box)) if each.label else 0
     return count
 

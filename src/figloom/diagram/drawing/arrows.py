@@ -9,7 +9,15 @@ from typing import NamedTuple
 from figloom.core.facts import Scalar
 from figloom.core.geometry import Pair, Point
 from figloom.diagram.scene.outlines import outline
-from figloom.diagram.scene.paths import around, polygon, polyline, rounded_line, towards
+from figloom.diagram.scene.paths import (
+    around,
+    curve,
+    points_of,
+    polygon,
+    polyline,
+    rounded_line,
+    towards,
+)
 from figloom.diagram.scene.shapes import Body, Head, Heads, HeadShape, Path, Segment, Style
 from figloom.style.theme import Theme
 
@@ -55,16 +63,13 @@ def arrow(
             cut = max(cut, 0.5 + style.width / 2) if head.kind == "bar" else cut
             reach = min(cut, math.dist(line[end], line[before]))
             line[end] = towards(line[end], line[before], reach)
-    if curved:
-        pieces = (Segment("C", tuple(line[at : at + 3])) for at in range(1, len(line), 3))
-        return (Path((*polyline(line[:1]), *pieces), style), *tips)
-    return (Path(rounded_line(line, radius), style), *tips)
+    return (Path(curve(line) if curved else rounded_line(line, radius), style), *tips)
 
 
 def with_heads(path: Path, heads: Heads) -> tuple[Path, ...]:
     """Any open path as an arrow."""
     segments, tips = list(path.segments), []
-    points = [point for _, each in segments for point in each]
+    points = points_of(segments)
     for head, index, line in ((heads[1], -1, points[::-1]), (heads[0], 0, points)):
         before = next((point for point in line if math.dist(point, line[0]) > 0.01), None)
         if head and before and segments[index].points:

@@ -98,7 +98,7 @@ def sketch_frame(
         return replace(marks, body=body)
 
     width = title.width + 2 * inset if title else 2 * pad
-    padding = Insets(far, pad, near, pad) if side == "bottom" else Insets(near, pad, far, pad)
+    padding = Insets(pad, far, pad, near) if side == "bottom" else Insets(pad, near, pad, far)
     header = band - 2 * lead if title and frame == "header" else 0.0
     return Sketch(width, near + far, fill=fill, stretches=True, padding=padding, band=header)
 
@@ -161,7 +161,7 @@ def _titled_beside(
         return Marks(body, title, (), (title.box,))
 
     near = band + (pad if has_band else max(0, pad - air))
-    padding = Insets(pad, pad, pad, near) if side == "left" else Insets(pad, near, pad, pad)
+    padding = Insets(near, pad, pad, pad) if side == "left" else Insets(pad, pad, near, pad)
     return Sketch(near + pad, label.box.height + air, fill=fill, stretches=True, padding=padding)
 
 

@@ -92,7 +92,7 @@ def draw_overlay(
         for end in (-reach, reach)
     ]
     brace = Path(tuple(piece for half in halves for piece in rounded_line(half, 2.2)), style)
-    box = Rect.around([Rect.sized(x, y, 0, 0) for half in halves for x, y in half])
+    box = Rect.bounding(point for half in halves for point in half)
     return SceneNode(overlay.id, overlay.kind, None, box, label=label, shapes=(brace,))
 
 
@@ -129,7 +129,7 @@ def _zoom(
         Path(polygon([a, b, d, c]), Style(style.stroke, opacity=0.09)),
         Path((*polyline([a, c]), *polyline([b, d])), style),
     )
-    box = Rect.around([Rect.sized(x, y, 0, 0) for x, y in (a, b, c, d)])
+    box = Rect.bounding((a, b, c, d))
     if label:
         label = label.centered(*(sum(axis) / 4 for axis in zip(a, b, c, d, strict=True)))
     return SceneNode(overlay.id, overlay.kind, None, box, label=label, shapes=shapes)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Point, Rect, SideName
 from figloom.diagram.formats.pieces import NEAR, Assembly, Piece
-from figloom.diagram.scene.paths import towards
+from figloom.diagram.scene.paths import points_of, towards
 from figloom.diagram.scene.shapes import Body, Path, SceneEdge, Style
 from figloom.diagram.scene.tracing import heading
 
@@ -28,7 +28,7 @@ class Attachment(NamedTuple):
     def box(self) -> Rect:
         """What it is attached to."""
         if self.piece or self.element is None:
-            return self.piece.box if self.piece else Rect(*self.point, *self.point)
+            return self.piece.box if self.piece else Rect.at(self.point)
         return self.element.node.box
 
 
@@ -91,15 +91,11 @@ def _corners(points: Sequence[Point]) -> list[Point]:
     return [*kept, points[-1]]
 
 
-def _vertices(path: Path) -> list[Point]:
-    return [point for segment in path.segments for point in segment.points]
-
-
 def _as_thick_line(
     points: Sequence[Point], outline: Path, edge: SceneEdge
 ) -> tuple[list[Point], Style]:
     """Editors attach lines, not outlines, so a block arrow becomes a line as wide as its shaft."""
-    vertices, line = _vertices(outline), list(points)
+    vertices, line = points_of(outline.segments), list(points)
     for end, before in ((0, 1), (-1, -2)):
         x, y = points[end]
         unit = towards((0, 0), (points[before].x - x, points[before].y - y), 1)
@@ -121,6 +117,6 @@ def _end(element: Assembly | None, points: Sequence[Point]) -> Attachment:
         for piece in element.pieces
         if isinstance(piece.shape, Body)
         and piece.box in element.node.parts.values()
-        and piece.box.grown(NEAR).contains(Rect.sized(*point, 0, 0))
+        and piece.box.grown(NEAR).holds(point)
     )
     return Attachment(element, next(cells, None), point, side)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from figloom.core.geometry import Point, Rect
 from figloom.diagram.scene.gradients import stop_at
-from figloom.diagram.scene.paths import around, placed
+from figloom.diagram.scene.paths import around, placed, points_of
 from figloom.diagram.scene.shapes import (
     ALIGN_SHARES,
     Body,
@@ -148,9 +148,8 @@ class Cutter:
 def box_of(shape: Body | Path | Image) -> Rect:
     if not isinstance(shape, Path):
         return shape.box
-    xs, ys = zip(*(point for segment in shape.segments for point in segment.points), strict=True)
-    width, height = max(xs) - min(xs), max(ys) - min(ys)
-    return Rect.sized(min(xs), min(ys), max(width, _THINNEST), max(height, _THINNEST))
+    box = Rect.bounding(points_of(shape.segments))
+    return Rect.sized(box.left, box.top, max(box.width, _THINNEST), max(box.height, _THINNEST))
 
 
 def visible_dash(style: Style) -> tuple[float, ...]:
@@ -199,7 +198,7 @@ def _hand_down(text: Text, below: Sequence[Piece], body: Body | None, is_label: 
     for holder in reversed(below):
         is_body = body is not None and holder.shape is body
         is_opaque = holder.style.fill or isinstance(holder.shape, Image)
-        if (is_body or is_opaque) and _overlap(holder.box, text.box.grown(-1)):
+        if (is_body or is_opaque) and holder.box.overlaps(text.box.grown(-1)):
             break
     else:
         return False
@@ -213,10 +212,6 @@ def _hand_down(text: Text, below: Sequence[Piece], body: Body | None, is_label: 
     if max(across, down) < 1 or (not text.turned and (is_label or is_body)):
         holder.text = text
     return holder.text is text
-
-
-def _overlap(a: Rect, b: Rect) -> bool:
-    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
 
 
 def _stacked(upper: Text, lower: Text) -> Text | None:
@@ -251,7 +246,7 @@ def _excerpt(text: Text, line: Line, runs: Sequence[Run]) -> Text:
     """Some runs of a line as a block of their own, in the same place."""
     left, right, size = runs[0].x, runs[-1].x + runs[-1].width, runs[0].size
     corners = [(left, line.baseline - ASCENT * size), (right, line.baseline + DESCENT * size)]
-    box = Rect.around([Rect.sized(*_on_page(text, *corner), 0, 0) for corner in corners])
+    box = Rect.bounding(_on_page(text, *corner) for corner in corners)
     if text.tilt:
         box = around(*box.center, right - left, (ASCENT + DESCENT) * size)
     own = Line(ASCENT * size, tuple(replace(run, x=run.x - left) for run in runs))

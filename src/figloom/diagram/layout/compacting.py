@@ -12,7 +12,7 @@ from figloom.diagram.layout.blocks import Block
 from figloom.diagram.layout.room import Trims
 from figloom.diagram.layout.sizes import shows
 from figloom.diagram.layout.sizing import Sizing
-from figloom.diagram.layout.solving import Plan, Solution, constrain, outer, solve_across, widened
+from figloom.diagram.layout.solving import Plan, Solution, constrain, outer, solve_across
 
 _WORTH_IT = 0.985
 """Of its height. A smaller gain does not pay for routing again."""
@@ -70,7 +70,7 @@ def _trims(plan: Plan, solution: Solution, traffic: Traffic, arrow: float) -> Tr
         for side in (side for side in Side if claims[side]):
             if (used := _used_beside(rect, side, claims[side], traffic)) < claims[side]:
                 claims[side] = margins[block, side] = used
-        reaches[block] = widened(rect, claims)
+        reaches[block] = rect.padded(claims)
         is_trimmed = block.axis == Y and block.owner and block.owner.gap != "wide"
         for number, (above, below) in enumerate(pairwise(block.children if is_trimmed else ())):
             if sizing.sizes[block].gaps[Y][number].wired:
@@ -86,7 +86,7 @@ def _trims(plan: Plan, solution: Solution, traffic: Traffic, arrow: float) -> Tr
 def _used_beside(rect: Rect, side: Side, claimed: float, traffic: Traffic) -> float:
     """Width is not scarce, so a lane at the left or right is only given up if it is empty."""
     sides, outwards = list(rect), 1 if side >= 2 else -1
-    sides[(side + 2) % 4] = rect[side]
+    sides[side.opposite] = rect[side]
     sides[side] += outwards * (claimed + (_BEYOND if side % 2 else 3 * _BESIDE))
     if side % 2 == Y:
         return _taken(Rect(*sides), traffic.level)

@@ -4,21 +4,22 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from figloom.core.facts import Problem, Scalar
 from figloom.core.frozen import frozen
-from figloom.core.geometry import Insets, Rect, SideName, X, Y
+from figloom.core.geometry import Insets, Rect, SideName, X, Y, between, crossing
 from figloom.diagram.drawing import badges
 from figloom.diagram.drawing.pen import Marks, Pen, Sketch
 from figloom.diagram.drawing.styling import Paint
 from figloom.diagram.elements.context import Context
 from figloom.diagram.elements.frames import sketch_frame
 from figloom.diagram.leaves.leaf import Leaf
-from figloom.diagram.scene.outlines import boundary_point
+from figloom.diagram.scene.outlines import hull
 from figloom.diagram.scene.paths import moved
-from figloom.diagram.scene.shapes import Align, Body, SceneNode, Shape, Style, Text
+from figloom.diagram.scene.shapes import Align, Body, BodyShape, SceneNode, Shape, Style, Text
 from figloom.diagram.spec.document import Document, Group, Node
 
 CAPTION_GAP = 2.0
@@ -130,7 +131,7 @@ class _Trim:
                 y -= 1.5 if badge.width > badge.height else 0
             else:
                 x = box.center_x + outwards * max(0.3 * box.width, box.width / 2 - 6)
-                y = boundary_point(self.sketch.shape, box, "top", x).y - 1.5
+                y = _top_at(x, self.sketch.shape, box) - 1.5
             placed.append(badges.centered(badge, x, y))
         return placed
 
@@ -160,11 +161,17 @@ class _Trim:
     def _reach(self, box: Rect, others: list[Rect]) -> Insets:
         stack, overhang = 2 * STACK_STEP * self.stacked, self.sketch.overhang
         return Insets(
+            max(0, overhang.left, *(box.left - other.left for other in others)),
             max(stack, overhang.top, *(box.top - other.top for other in others)),
             max(stack, overhang.right, *(other.right - box.right for other in others)),
             max(0, overhang.bottom, *(other.bottom - box.bottom for other in others)),
-            max(0, overhang.left, *(box.left - other.left for other in others)),
         )
+
+
+def _top_at(x: float, shape: BodyShape, box: Rect) -> float:
+    upright = (x, box.top - 1), (x, box.bottom + 1)
+    shares = (crossing(*upright, *step) for step in pairwise(hull(shape, box)))
+    return min((between(*upright, share)[Y] for share in shares if share), default=box.top)
 
 
 class MeasuringContext(Context):

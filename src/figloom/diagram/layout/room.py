@@ -6,7 +6,7 @@ from dataclasses import field
 from itertools import pairwise
 
 from figloom.core.frozen import frozen
-from figloom.core.geometry import Insets, Pair, Side, X, Y, clamp
+from figloom.core.geometry import Pair, Side, X, Y, clamp
 from figloom.diagram.elements.connectors import edge_label, edge_thickness, shortest_length
 from figloom.diagram.elements.context import Context
 from figloom.diagram.elements.overlays import overlay_margins
@@ -59,10 +59,6 @@ class Trims:
     """By side."""
     gaps: Mapping[tuple[Block, int], float] = field(default_factory=dict)
     """By the number of the gap."""
-
-
-def by_side(insets: Insets) -> list[float]:
-    return [insets.left, insets.top, insets.right, insets.bottom]
 
 
 def label_width(density: Density, context: Context) -> float:
@@ -215,7 +211,7 @@ class Room:
             self.margins[block][side] = max(self.margins[block][side], needed)
 
     def _claim_around(self, overlay: Overlay) -> None:
-        needed = by_side(overlay_margins(overlay, self._context))
+        needed = overlay_margins(overlay, self._context)
         spanned = overlay.of[:1] if overlay.kind == "zoom" else overlay.of
         members = list(dict.fromkeys(end_of(name, self._blocks).block for name in spanned))
         lineages = [member.lineage() for member in members]
@@ -242,4 +238,4 @@ def _caption(block: Block, sized: Sized, side: int) -> float:
     node = block.node
     if not node or not sized.sprite or (side % 2 == X and not (node.left, "", node.right)[side]):
         return 0.0
-    return by_side(sized.sprite.margins)[side]
+    return sized.sprite.margins[side]

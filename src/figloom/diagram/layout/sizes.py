@@ -86,4 +86,4 @@ def _matched(panels: list[Sized]) -> float:
     """Panels side by side are equally high, so a caption under one needs room under all."""
     highest = max((panel.size[Y] for panel in panels), default=0.0)
     captions = [p.sprite.margins for p in panels if p.sprite and p.size[Y] > 0.6 * highest]
-    return highest + sum(max((each[side] for each in captions), default=0.0) for side in (0, 2))
+    return highest + sum(max((each[side] for each in captions), default=0.0) for side in (1, 3))

@@ -9,7 +9,7 @@ from figloom.core.frozen import frozen
 from figloom.core.geometry import Pair, X, Y
 from figloom.diagram.layout.blocks import Block
 from figloom.diagram.layout.measure import NATURAL, Contexts, Cut, MeasuringContext, Sprite, measure
-from figloom.diagram.layout.room import Density, Room, Trims, by_side
+from figloom.diagram.layout.room import Density, Room, Trims
 from figloom.diagram.layout.sizes import Sized, Sizes, abreast, line_insets
 from figloom.diagram.layout.tree import Tree
 from figloom.diagram.layout.wiring import end_of
@@ -214,8 +214,8 @@ class _Sizer:
 
     def _dress(self, block: Block, sprite: Sprite | None) -> Sized:
         if sprite:
-            size, margins = [sprite.width, sprite.height], by_side(sprite.margins)
-            sized = Sized(sprite, size, margins, by_side(sprite.padding), [[], []])
+            size, margins = [sprite.width, sprite.height], list(sprite.margins)
+            sized = Sized(sprite, size, margins, list(sprite.padding), [[], []])
         else:
             sized = Sized(None, [0.0, 0.0], [0.0] * 4, [0.0] * 4, [[], []])
         for side, claimed in enumerate(self.room.margins.get(block, ())):

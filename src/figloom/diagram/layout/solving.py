@@ -13,9 +13,10 @@ from figloom.diagram.layout.measure import Contexts, Cut, Sprite, measure
 from figloom.diagram.layout.network import PLAY
 from figloom.diagram.layout.placing import place
 from figloom.diagram.layout.relations import impose, relations
-from figloom.diagram.layout.room import Density, by_side
+from figloom.diagram.layout.room import Density
 from figloom.diagram.layout.sizing import SIZE_AXES, Sizing
 from figloom.diagram.layout.tree import Tree
+from figloom.diagram.scene.paths import around
 from figloom.diagram.spec.document import Group
 
 Places = Mapping[Block, Interval]
@@ -162,11 +163,7 @@ def hugged(
 
 def outer(block: Block, sprites: Mapping[str, Sprite], rect: Rect) -> Rect:
     """With its captions and badge."""
-    return widened(rect, by_side(sprites[block.node.id].margins)) if block.node else rect
-
-
-def widened(rect: Rect, by: list[float]) -> Rect:
-    return Rect(rect.left - by[0], rect.top - by[1], rect.right + by[2], rect.bottom + by[3])
+    return rect.padded(sprites[block.node.id].margins) if block.node else rect
 
 
 def snapped(rect: Rect, sprite: Sprite | None = None) -> Rect:
@@ -175,8 +172,4 @@ def snapped(rect: Rect, sprite: Sprite | None = None) -> Rect:
     is_rigid = sprite and not sprite.sketch.stretches
     if sprite and is_rigid and dist((width, height), (sprite.width, sprite.height)) < PLAY:
         width, height = sprite.width, sprite.height
-    return centred(x, y, width, height)
-
-
-def centred(x: float, y: float, width: float, height: float) -> Rect:
-    return Rect(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+    return around(x, y, width, height)

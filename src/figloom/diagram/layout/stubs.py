@@ -15,7 +15,7 @@ def stub_side(block: Block, leaves: bool, used: Mapping[Side, bool]) -> Side:
 
 
 def _wishes(block: Block, leaves: bool, used: Mapping[Side, bool]) -> Iterator[Side]:
-    yield from (Side((side + 2) % 4) for side, way in used.items() if way != leaves)
+    yield from (side.opposite for side, way in used.items() if way != leaves)
     axis = block.parent.axis if block.parent else X
     for forwards in (leaves, not leaves):
         yield from (Side.facing(axis, forwards), Side.facing(1 - axis, forwards))

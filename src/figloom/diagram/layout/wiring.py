@@ -215,11 +215,11 @@ def _wire(edge: Edge, source: End, target: End, in_lane: bool = False) -> Wire |
     else:
         wire.open_ends = (
             asked[0] in (None, leave) and not any(_in_the_way(one[depth:], axis, wire.forwards)),
-            asked[1] in (None, (leave + 2) % 4)
+            asked[1] in (None, leave.opposite)
             and not any(_in_the_way(other[depth:], axis, not wire.forwards)),
         )
         wire.facing = neighbours and all(wire.open_ends)
-        wire.source, wire.target = _at_apex(source, leave), _at_apex(target, Side((leave + 2) % 4))
+        wire.source, wire.target = _at_apex(source, leave), _at_apex(target, leave.opposite)
     return wire
 
 

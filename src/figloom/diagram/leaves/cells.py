@@ -74,5 +74,5 @@ def draw_cell(
     if own.paint.crossed:
         shapes.append(crossing_out(box, own, [box.center_y] if text else []))
     if text:
-        shapes.append(text.centered(box.center_x, box.center_y))
+        shapes.append(text.centered(*box.center))
     return shapes

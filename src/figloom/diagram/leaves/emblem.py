@@ -46,7 +46,7 @@ class Emblem(Leaf):
     def _can_be_read(self) -> Self:
         view, _ = _read(self.markup)
         for name, (x, y) in self.ports.items():
-            if not view.contains(Rect(x, y, x, y)):
+            if not view.holds((x, y)):
                 raise ValueError(f'the port "{name}" lies outside the viewBox')
         return self
 
@@ -88,7 +88,7 @@ def _read(markup: str) -> tuple[Rect, list[Path | Inscription]]:
     for form in forms:
         steps = [at for _, at in form.segments] if isinstance(form, Path) else [(form.place,)]
         for x, y in (point for points in steps for point in points):
-            if not near.contains(Rect(x, y, x, y)):
+            if not near.holds((x, y)):
                 raise ValueError(f"the point {x:g},{y:g} lies far outside the viewBox")
     return view, forms
 
@@ -121,7 +121,7 @@ def _plain(element: Element, level: int) -> Element:
 def _reach(shape: Path | Text) -> list[Rect]:
     if isinstance(shape, Text):
         return [shape.box]
-    return [Rect.sized(*points[-1], 0, 0) for _, points in shape.segments if points]
+    return [Rect.at(points[-1]) for _, points in shape.segments if points]
 
 
 def _words(words: Inscription, scale: float, pen: Pen) -> Text:

@@ -267,7 +267,7 @@ def _rim(box: Rect, other: Rect) -> Point:
         return Point(x, y)
     slack = box.width / 2 - radius
     x = box.center_x + min(max((other.center_x - box.center_x) * 0.35, -slack), slack)
-    target = (other.center_x, other.center_y)
+    target = other.center
     if abs(target[1] - box.center_y) < radius:
         x = box.center_x + math.copysign(slack, target[0] - box.center_x)
     return towards((x, box.center_y), target, radius)

@@ -223,4 +223,4 @@ def _draw(entry: Entry, box: Rect, pen: Pen, text: Text | None) -> list[Shape]:
     if entry.level is None:
         return draw_cell(entry, box.grown(-0.75), "rounded", pen, text)
     tile = Body("rounded", box.grown(-0.35), Style(_shade(entry, pen)), pen.theme.radius * 0.3)
-    return [tile, text.centered(box.center_x, box.center_y)] if text else [tile]
+    return [tile, text.centered(*box.center)] if text else [tile]

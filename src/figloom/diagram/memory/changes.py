@@ -9,7 +9,7 @@ from figloom.core.geometry import Rect, X, Y
 from figloom.diagram.layout.blocks import Block
 from figloom.diagram.layout.measure import Cut, MeasuringContext, Sprite, measure
 from figloom.diagram.layout.relations import relations
-from figloom.diagram.layout.room import Room, by_side
+from figloom.diagram.layout.room import Room
 from figloom.diagram.layout.sizing import SIZE_AXES
 from figloom.diagram.layout.tree import Tree
 from figloom.diagram.memory.placement import NO_SIDES, Bond, Placement, Seat, Sides
@@ -113,7 +113,7 @@ def _head_of(wrapper: Block, seats: Mapping[Block, Seat]) -> Block | None:
 
 
 def _is_as_it_was(sprite: Sprite, seat: Seat) -> bool:
-    now = (sprite.width, sprite.height, *by_side(sprite.margins), *by_side(sprite.padding))
+    now = (sprite.width, sprite.height, *sprite.margins, *sprite.padding)
     then = (*seat.natural, *seat.margins, *seat.padding)
     return all(abs(a - b) < _UNSEEN for a, b in zip(now, then, strict=True))
 

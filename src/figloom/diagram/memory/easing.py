@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from figloom.core.frozen import frozen
 from figloom.diagram.layout.blocks import Block, Interval
-from figloom.diagram.layout.room import by_side
 from figloom.diagram.layout.sizes import Sized, insets, shows
 from figloom.diagram.layout.sizing import SIZE_AXES, Sizing
 from figloom.diagram.layout.wiring import end_of
@@ -101,7 +100,7 @@ class _Easer:
         more = self._changes.claims.get(block.name, NO_SIDES)[side]
         sprite = self._natural[block].sprite
         if block in self._refit.pushing and sprite:
-            more += by_side(sprite.margins)[side] - self._changes.seats[block].margins[side]
+            more += sprite.margins[side] - self._changes.seats[block].margins[side]
         if abs(more) > 0.02:
             self.strained.add(block)
         return more

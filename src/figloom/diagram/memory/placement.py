@@ -11,7 +11,7 @@ from figloom.core.frozen import frozen
 from figloom.core.geometry import Rect
 from figloom.core.values import Value
 from figloom.diagram.layout.room import Density
-from figloom.diagram.layout.solving import centred
+from figloom.diagram.scene.paths import around
 
 HEADING = "figloom placement 1"
 Length = Annotated[float, Field(ge=-50_000, le=50_000)]
@@ -68,7 +68,7 @@ class Seat(Value):
 
     @property
     def rect(self) -> Rect:
-        return centred(*self.box)
+        return around(*self.box)
 
 
 class Reserve(Value):

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from figloom.core.geometry import X, Y
 from figloom.diagram.elements.context import Context
 from figloom.diagram.layout.blocks import Block
-from figloom.diagram.layout.room import Density, Room, Trims, by_side
+from figloom.diagram.layout.room import Density, Room, Trims
 from figloom.diagram.layout.sizing import context_for
 from figloom.diagram.layout.solving import Solution
 from figloom.diagram.layout.tree import Tree
@@ -109,8 +109,8 @@ def _seat(block: Block, solution: Solution) -> Seat:
         box=four((*rect.center, rect.width, rect.height)),
         within=group.name if group else "",
         natural=(round(sprite.width, 2), round(sprite.height, 2)),
-        margins=four(by_side(sprite.margins)),
-        padding=four(by_side(sprite.padding)),
+        margins=four(sprite.margins),
+        padding=four(sprite.padding),
         cut=sprite.cut,
         form=form_of(block.node),
         order=order_of(block),

@@ -9,9 +9,7 @@ from figloom.core.frozen import frozen
 from figloom.core.geometry import Rect, X, Y, clamp
 from figloom.diagram.layout.blocks import Block, Interval
 from figloom.diagram.layout.measure import Sprite, measure
-from figloom.diagram.layout.room import by_side
 from figloom.diagram.layout.sizing import SIZE_AXES
-from figloom.diagram.layout.solving import widened
 from figloom.diagram.layout.wiring import end_of
 from figloom.diagram.leaves.leaf import LONGEST_LINE, Leaf
 from figloom.diagram.memory.changes import Changes
@@ -80,7 +78,7 @@ class _Refitter:
                 break
         if other.height < sprite.height or width < sprite.width:
             sprite = self.sprites[block] = other
-        now = (*by_side(sprite.margins), *by_side(sprite.padding))
+        now = (*sprite.margins, *sprite.padding)
         steps = [abs(a - b) for a, b in zip(now, (*seat.margins, *seat.padding), strict=True)]
         if max(steps) > _UNSEEN or sprite.width > seat.box[2] + _UNSEEN:
             self.pushing.add(block)
@@ -90,7 +88,7 @@ class _Refitter:
         best = min(options, key=lambda option: (round(option.overflow, 2), round(option.cost, 2)))
         old, before = self.sizes[block], self._outer(block)
         self.sprites[block], self.rects[block], self.sizes[block] = best[2:]
-        self._margins[block] = by_side(best.sprite.margins)
+        self._margins[block] = list(best.sprite.margins)
         is_resized = any(abs(a - b) > _UNSEEN for a, b in zip(old, best.size, strict=True))
         leaves_hole = self._outer(block).height < before.height - _CLOSES
         if best.overflow > _UNSEEN or leaves_hole or (is_resized and block.name in self._ruled):
@@ -142,13 +140,13 @@ class _Refitter:
                 yield measure(node, context, first.cut._replace(caption=round(width, 2)))
 
     def _option(self, block: Block, sprite: Sprite) -> _Option:
-        old, margins = self._outer(block), by_side(sprite.margins)
+        old, margins = self._outer(block), sprite.margins
         sides, size, overflow, cost = list(self.rects[block]), [], 0.0, 0.0
         for axis in (X, Y):
             natural, usual = (sprite.width, sprite.height)[axis], self._usual(block, sprite, axis)
             least = natural - sprite.sketch.slack[axis] * sprite.sketch.stretches
             keeps = abs(usual - self.sizes[block][axis]) < _UNSEEN
-            reach = widened(Rect(*sides), margins)[1 - axis :: 2]
+            reach = Rect(*sides).padded(margins)[1 - axis :: 2]
             if axis == X:
                 is_caption = keeps and not sprite.sketch.fill and not self._has_flanks(block)
             else:  # A badge lies at a corner, where no arrow comes.
@@ -233,7 +231,7 @@ class _Refitter:
             self.sizes[other] = (length, height) if axis == X else (width, length)
 
     def _outer(self, block: Block) -> Rect:
-        return widened(self.rects[block], self._margins[block])
+        return self.rects[block].padded(self._margins[block])
 
     def _shows(self, block: Block) -> bool:
         return block in self.rects and (block.framed or any(self.sprites[block].padding))
@@ -242,9 +240,9 @@ class _Refitter:
         """With the room that arrows and overlays claim beside them."""
         claimed = self._changes.room.margins.get(block, [0.0] * 4)
         if block in self.rects and (not block.children or self._shows(block)):
-            yield widened(self._outer(block), claimed)
+            yield self._outer(block).padded(claimed)
         else:
-            yield from (widened(r, claimed) for each in block.children for r in self._solids(each))
+            yield from (r.padded(claimed) for each in block.children for r in self._solids(each))
 
     def _room(self, block: Block, axis: int, across: Interval, is_caption: bool) -> Interval:
         """How far its captions and body may reach. An arrow may pass over a caption's end."""
@@ -258,7 +256,7 @@ class _Refitter:
                 edge = self._nearest(inner, axis, end, own, across if clear < 12 else (-inf, inf))
                 edges = [sign * limits[end], sign * edge + clear + lanes[end]]
                 if self._shows(parent):
-                    padding = by_side(self.sprites[parent].padding)[axis + 2 * end]
+                    padding = self.sprites[parent].padding[axis + 2 * end]
                     inset = max(min(padding, AIR), padding - 2)
                     edges.append(sign * self.rects[parent][axis + 2 * end] + inset + lanes[end])
                 elif not parent.parent:

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from figloom.core.geometry import Pair, Rect, X, Y, point_on
 from figloom.diagram.layout.blocks import Block
-from figloom.diagram.layout.solving import widened
 from figloom.diagram.memory.changes import Changes
 from figloom.diagram.memory.refitting import AIR
 
@@ -17,7 +16,7 @@ def shuffled(changes: Changes, rects: Mapping[Block, Rect]) -> dict[Block, Rect]
         members = [c for line in group.children for c in ([line] if line.node else line.children)]
         if len(members) != changes.populations[group.name] or not rects.keys() >= set(members):
             return None
-        outer = {each: widened(rects[each], list(changes.seats[each].margins)) for each in members}
+        outer = {each: rects[each].padded(changes.seats[each].margins) for each in members}
         is_line = members == group.children and not group.slots
         steps = _along(outer, group.axis) if is_line else _by_cell(outer) if group.slots else None
         if steps is None:

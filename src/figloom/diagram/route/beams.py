@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import dist
 
-from figloom.core.geometry import Pair, Rect, between, distance
+from figloom.core.geometry import Pair, Rect, between
 from figloom.diagram.elements.overlays import draw_overlay
 from figloom.diagram.fields import OPEN_KINDS
 from figloom.diagram.layout.layout import Layout
@@ -87,7 +88,7 @@ def _lines(shape: Shape) -> list[tuple[Pair, Pair]]:
 
 
 def _visible(a: Pair, b: Pair, obstacles: Sequence[_Obstacle]) -> Iterator[list[Pair]]:
-    hidden, air = [], 2 * _AIR / (distance(a, b) or 1)
+    hidden, air = [], 2 * _AIR / (dist(a, b) or 1)
     for rect, ink in obstacles:
         if not rect.grown(-0.1).is_cut_by(a, b):
             continue

@@ -7,11 +7,7 @@ from typing import Literal
 
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Rect
-from figloom.diagram.elements.connectors import (
-    edge_hints,
-    edge_label,
-    edge_look,
-)
+from figloom.diagram.elements.connectors import edge_hints, edge_label, edge_look
 from figloom.diagram.fields import OPEN_KINDS
 from figloom.diagram.layout.layout import Layout
 from figloom.diagram.layout.measure import STACK_STEP

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
+from math import dist
 
-from figloom.core.geometry import Pair, Rect, Side, X, Y, between, distance, point_on
+from figloom.core.geometry import Pair, Side, X, Y, between, point_on
 from figloom.diagram.route.gates import missed
 from figloom.diagram.route.ports import landing, meet_outline, middle, port_at, span
 from figloom.diagram.route.terrain import Survey, Terrain
 from figloom.diagram.route.trips import Route, Terminal, Trip
-from figloom.diagram.scene.paths import smooth_line, towards
+from figloom.diagram.scene.paths import points_of, smooth_line, towards
 
 _CIRCULAR = 0.56
 """How far towards a corner the handles of a quarter circle reach."""
@@ -44,8 +45,7 @@ def through(terrain: Terrain, trip: Trip) -> Route | None:
     )
     route = Route((start, *stops, end))
     if trip.shape == "curve":
-        controls = [point for _, points in smooth_line(route.points) for point in points]
-        route = Route(tuple(controls), curved=True)
+        route = Route(tuple(points_of(smooth_line(route.points))), curved=True)
     return route if terrain.is_clear(trip, route.flattened()) else None
 
 
@@ -62,10 +62,10 @@ def _aims(terminal: Terminal, aside: Pair) -> list[Pair]:
 def _met(terminal: Terminal, outer: Pair, aim: Pair) -> Pair:
     """An aim on the outline is met as it is, and one within it where the line first touches."""
     is_within = terminal.side is None and terminal.at is None
-    is_within = is_within and (not terminal.rect.area or terminal.rect.contains(Rect(*aim, *aim)))
+    is_within = is_within and (not terminal.rect.area or terminal.rect.holds(aim))
     met = meet_outline(terminal, outer, aim) if is_within else aim
     # Rounding can put an aim a hair outside the outline, so that the line never crosses it.
-    return aim if met == outer and not terminal.rect.contains(Rect(*outer, *outer)) else met
+    return aim if met == outer and not terminal.rect.holds(outer) else met
 
 
 def _is_clear(terrain: Terrain, trip: Trip, points: Sequence[Pair]) -> bool:
@@ -92,7 +92,7 @@ def smoothed(terrain: Terrain, trip: Trip, corners: tuple[Pair, ...]) -> Route:
 
 def _curves(trip: Trip, corners: tuple[Pair, ...]) -> Iterator[Route]:
     if len(corners) == 2:
-        if distance(*corners) > _SHORTEST_BOW and not trip.in_fan:
+        if dist(*corners) > _SHORTEST_BOW and not trip.in_fan:
             yield _bow(*corners)
         return
     if len(corners) == 4:
@@ -107,7 +107,7 @@ def _curves(trip: Trip, corners: tuple[Pair, ...]) -> Iterator[Route]:
 
 def _bow(start: Pair, end: Pair) -> Route:
     """Bends to its left, so that two arrows in opposite directions part."""
-    sag = min(0.16, 14 / max(distance(start, end), 1.0))
+    sag = min(0.16, 14 / max(dist(start, end), 1.0))
     aside = ((end[Y] - start[Y]) * sag, (start[X] - end[X]) * sag)
     first, second = (
         (x + aside[X], y + aside[Y]) for x, y in (between(start, end, t) for t in (0.3, 0.7))
@@ -127,11 +127,11 @@ def _rounded(corners: tuple[Pair, ...], radius: float) -> Route:
 
 
 def _towards(corner: Pair, other: Pair, radius: float, most: float) -> Pair:
-    return between(corner, other, min(most, radius / max(distance(corner, other), 0.01)))
+    return between(corner, other, min(most, radius / max(dist(corner, other), 0.01)))
 
 
 def _line_to(start: Pair, end: Pair) -> tuple[Pair, ...]:
-    if distance(start, end) < 0.01:
+    if dist(start, end) < 0.01:
         return ()
     return between(start, end, 1 / 3), between(start, end, 2 / 3), end
 

@@ -7,8 +7,9 @@ from figloom.core.facts import Element, Scalar
 from figloom.core.geometry import Rect
 from figloom.diagram.elements.connectors import edge_hints, edge_look
 from figloom.diagram.elements.context import Context
+from figloom.diagram.scene.paths import length_of
 from figloom.diagram.scene.shapes import Scene
-from figloom.diagram.scene.tracing import Meeting, bends_of, heading, length_of, path_of, swing_of
+from figloom.diagram.scene.tracing import Meeting, bends_of, heading, path_of, swing_of
 from figloom.diagram.spec.document import Document
 
 

@@ -26,7 +26,7 @@ def gates_of(edge: Edge, document: Document, layout: Layout) -> tuple[Gate, ...]
         passed = Rect.around([*ends, *_between(edge, side, Rect.around(ends), document, layout)])
         # It comes at the middle of the way, so among waypoints it goes where it lengthens least.
         gate, stops = _beyond(passed, side, ends), [ends[0].center, ends[1].center]
-        stops[1:1] = [each.nearest(stops[0]) for each in gates]
+        stops[1:1] = [each.area.nearest(stops[0]) for each in gates]
         lengths = [_added_length(gate, a, b) for a, b in pairwise(stops)]
         gates.insert(lengths.index(min(lengths)), gate)
     return tuple(gates)
@@ -37,7 +37,7 @@ def missed(gates: Sequence[Gate], points: Sequence[Pair]) -> int:
 
 
 def _added_length(gate: Gate, a: Pair, b: Pair) -> float:
-    by = gate.nearest(a)
+    by = gate.area.nearest(a)
     return sum(abs(by[i] - a[i]) + abs(b[i] - by[i]) - abs(b[i] - a[i]) for i in (0, 1))
 
 
@@ -47,8 +47,7 @@ def _gate(waypoint: Waypoint, ends: Sequence[Rect], layout: Layout) -> Gate:
         side = SIDES[waypoint.side]
         holds_an_end = any(rect.overlaps(end) for end in ends)
         return _beyond(rect, side, ends if holds_an_end else [rect, rect])
-    x, y = layout.rect_of(waypoint.of).center
-    return Gate(Rect(x, y, x, y).moved(waypoint.offset or (0, 0)))
+    return Gate(Rect.at(layout.rect_of(waypoint.of).center).moved(waypoint.offset or (0, 0)))
 
 
 def _beyond(rect: Rect, side: Side, ends: Sequence[Rect]) -> Gate:
@@ -74,7 +73,7 @@ def _between(
         framed = (group for group in shared if layout.sprites[group.id].framed)
         yield layout.outer_rect(next(framed, shared[0]).id)
         return
-    along, far_side = 1 - side % 2, Side((side + 2) % 4)
+    along, far_side = 1 - side % 2, side.opposite
     # An end that is met from the far side is reached round its own group, which is not passed.
     met = zip((one, other), (edge.from_side, edge.to_side), strict=True)
     reached = {g.id for groups, at in met if at and SIDES[at] == far_side for g in groups}

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
+from math import dist
 
-from figloom.core.geometry import Pair, Rect, Side, between, clamp, crossing, distance
+from figloom.core.geometry import Pair, Rect, Side, between, clamp, crossing
 from figloom.diagram.layout.layout import Layout
 from figloom.diagram.layout.measure import Sprite
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.outlines import outline
-from figloom.diagram.scene.paths import flattened, polygon
+from figloom.diagram.scene.paths import flattened, rectangle
 from figloom.diagram.scene.shapes import Body, Path, Shape
 
 _BARB = 2.5
@@ -55,7 +56,7 @@ class Ink:
         if not shares:
             return None
         share = min(shares)
-        return between(outer, inner, max(share / 2, share - _GAP / distance(outer, inner)))
+        return between(outer, inner, max(share / 2, share - _GAP / dist(outer, inner)))
 
     def _first(
         self, steps: Iterable[tuple[Pair, Pair]], side: Side, at: float, reach: float
@@ -115,5 +116,4 @@ def _lines(shape: Shape) -> Iterator[list[Pair]]:
         if shape.style.stroke or shape.style.fill not in (None, "#ffffff"):
             yield from flattened(outline(shape) if isinstance(shape, Body) else shape.segments)
     else:
-        left, top, right, bottom = shape.box
-        yield from flattened(polygon([(left, top), (right, top), (right, bottom), (left, bottom)]))
+        yield from flattened(rectangle(shape.box))

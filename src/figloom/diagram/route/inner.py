@@ -61,7 +61,7 @@ def _arc(trip: Trip, terrain: Terrain) -> Route | None:
 
 def _faces(end: Terminal, point: Pair) -> bool:
     if end.side is None:
-        return not end.rect.contains(Rect(*point, *point))
+        return not end.rect.holds(point)
     return (point[end.side % 2] - end.rect[end.side]) * (1 if end.side >= 2 else -1) > 0
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from math import dist
 from operator import itemgetter
 
-from figloom.core.geometry import Pair, Rect, X, Y, between, distance
+from figloom.core.geometry import Pair, Rect, X, Y, between
 from figloom.diagram.route.terrain import Terrain
 from figloom.diagram.route.trips import LabelPlace, Trip
 
@@ -35,7 +36,7 @@ def _spots(
     trip: Trip, points: Sequence[Pair]
 ) -> Iterator[tuple[float, int, Iterable[tuple[float, Rect]]]]:
     """Each spot on the line and each wrapping, with a cost for how unnatural it is."""
-    lengths = [distance(a, b) for a, b in pairwise(points)]
+    lengths = [dist(a, b) for a, b in pairwise(points)]
     total, travelled, sampled = sum(lengths) or 1.0, 0.0, len(lengths) > 8
     if trip.free_end is not None:
         tip, before = points[trip.free_end], points[1 if trip.free_end == 0 else -2]
@@ -52,7 +53,7 @@ def _spots(
 
 
 def _beyond(tip: Pair, before: Pair, size: Pair) -> Rect:
-    length = distance(tip, before) or 1.0
+    length = dist(tip, before) or 1.0
     x, y = (
         tip[axis] + (tip[axis] - before[axis]) / length * (size[axis] / 2 + _GAP) for axis in (X, Y)
     )
@@ -63,7 +64,7 @@ def _beside(
     trip: Trip, start: Pair, end: Pair, share: float, size: Pair, overhangs: bool
 ) -> Iterator[tuple[float, Rect]]:
     """Above, to the right or outside of its lane first, then opposite, then further out."""
-    length = distance(start, end) or 1.0
+    length = dist(start, end) or 1.0
     normal = ((end[Y] - start[Y]) / length, (start[X] - end[X]) / length)
     if normal[Y] > 1e-6 or (abs(normal[Y]) <= 1e-6 and normal[X] < 0):
         normal = (-normal[X], -normal[Y])

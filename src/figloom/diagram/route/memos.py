@@ -6,9 +6,10 @@ alike, and its line does not change when the rest of the figure does.
 
 import zlib
 from itertools import pairwise
+from math import dist
 from typing import NamedTuple
 
-from figloom.core.geometry import Pair, Rect, X, Y, distance
+from figloom.core.geometry import Pair, Rect, X, Y
 from figloom.diagram.route.gates import missed
 from figloom.diagram.route.terrain import Terrain
 from figloom.diagram.route.trips import LabelPlace, Route, Trip
@@ -103,7 +104,7 @@ def _spelled(value: float) -> str:
 
 def _key(trip: Trip) -> str:
     x, y = trip.source.rect[:2]
-    stops = (gate.nearest((x, y)) for gate in trip.gates)
+    stops = (gate.area.nearest((x, y)) for gate in trip.gates)
     asked = trip.wishes + "".join(f" {round(a - x + 0.13)} {round(b - y + 0.13)}" for a, b in stops)
     return f"{zlib.crc32(asked.encode()):08x}"
 
@@ -133,7 +134,7 @@ def _surroundings(terrain: Terrain, trip: Trip, route: Route) -> tuple[int, int]
     faults = missed(trip.gates, points) if trip.gates else 0
     if len(steps) > 1 and not route.curved:
         legs = zip(trip.head_sizes, (steps[0], steps[-1]), strict=True)
-        faults += sum(distance(*leg) < head + _GRAZE for head, leg in legs if head)
+        faults += sum(dist(*leg) < head + _GRAZE for head, leg in legs if head)
     for rect, group in terrain.frames.near(near):
         if group in source.groups and group in target.groups:
             faults += not rect.grown(-_AIR).contains(area)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import pairwise, product
-from math import dist
 from typing import NamedTuple
 
 from figloom.core.geometry import Pair, Rect, Side, X, Y, clamp, point_on
@@ -11,6 +10,7 @@ from figloom.diagram.route.ports import Port, Ports, middle, port_at, sides_of, 
 from figloom.diagram.route.prongs import fork_depth
 from figloom.diagram.route.terrain import BEND, Survey
 from figloom.diagram.route.trips import Terminal, Trip
+from figloom.diagram.scene.paths import length_of
 
 _MOST_CHANNELS = 10
 _OFF_TRUNK = 0.5
@@ -72,7 +72,7 @@ def _line(survey: Survey, leave: Side, arrive: Side, at: float) -> Course:
     start, end = port_at(survey.trip.source, leave, at), port_at(survey.trip.target, arrive, at)
     points = (start.point, end.point)
     toll = survey.path_toll(points)
-    cost = _length(points) + start.cost + end.cost + toll
+    cost = length_of(points) + start.cost + end.cost + toll
     return Course(cost, toll + start.trespass + end.trespass, points, start, end)
 
 
@@ -93,7 +93,7 @@ def bent_course(survey: Survey, starts: Ports, ends: Ports) -> Course | None:
             continue
         _, start, end = heappop(pairs)
         for points, bias in _shapes(survey, start, end):
-            plain = _length(points) + BEND * (len(points) - 2) + start.cost + end.cost + bias
+            plain = length_of(points) + BEND * (len(points) - 2) + start.cost + end.cost + bias
             if best and plain - saved > best.cost:
                 break
             toll = survey.path_toll(points) + _label_toll(survey.trip, points)
@@ -182,7 +182,10 @@ def unstepped(survey: Survey, course: Course) -> Course:
                 if not cut or len(cut) >= len(points) or _ways(cut) != _ways(points):
                     continue
                 toll = survey.path_toll(cut)
-                if toll - course.toll < _STAIRS and _length(cut) <= _length(points) + _NEGLIGIBLE:
+                if (
+                    toll - course.toll < _STAIRS
+                    and length_of(cut) <= length_of(points) + _NEGLIGIBLE
+                ):
                     saved = BEND * (len(points) - len(cut)) + course.toll - toll
                     better = course._replace(cost=course.cost - saved, toll=toll, points=cut)
                     return unstepped(survey, better)
@@ -193,7 +196,7 @@ def tightened(survey: Survey, course: Course) -> Course:
     """With each inner leg slid to its best channel, which a hasty search may have missed."""
 
     def cost(points: tuple[Pair, ...]) -> float:
-        return round(_length(points) + survey.path_toll(points), 3)
+        return round(length_of(points) + survey.path_toll(points), 3)
 
     points = course.points
     for number in range(1, len(points) - 2):
@@ -240,7 +243,3 @@ def _label_toll(trip: Trip, points: tuple[Pair, ...]) -> float:
         for axis in (X, Y)
     )
     return 0.0 if fits else BEND
-
-
-def _length(points: tuple[Pair, ...]) -> float:
-    return sum(map(dist, points, points[1:]))

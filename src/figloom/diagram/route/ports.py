@@ -193,15 +193,10 @@ def meet_outline(terminal: Terminal, outer: Pair, inner: Pair) -> Pair:
         return inner
     if terminal.ink and (met := terminal.ink.met(outer, inner)):
         return met
-    corners = terminal.outline or _corners(terminal.rect)
+    corners = terminal.outline or terminal.rect.corners
     shares = [
         share
         for a, b in zip(corners, (*corners[1:], corners[0]), strict=True)
         if (share := crossing(outer, inner, a, b)) is not None
     ]
     return between(outer, inner, min(shares, default=0.0))
-
-
-def _corners(rect: Rect) -> tuple[Pair, ...]:
-    left, top, right, bottom = rect
-    return (left, top), (right, top), (right, bottom), (left, bottom)

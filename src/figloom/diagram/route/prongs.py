@@ -1,6 +1,8 @@
 """Arrows that share a trunk, and part just before they meet one side at several places."""
 
-from figloom.core.geometry import Pair, Side, X, Y, distance, point_on
+from math import dist
+
+from figloom.core.geometry import Pair, Side, X, Y, point_on
 from figloom.diagram.route.ports import landing, middle, port_at
 from figloom.diagram.route.terrain import BLOCKED, SHAFT, Survey, Terrain
 from figloom.diagram.route.trips import Route, Trip
@@ -36,7 +38,7 @@ def forked_from(terrain: Terrain, trip: Trip, lead: Route) -> Route | None:
     depth = fork_depth(trip)
     if not trunk or abs(turn[axis] - port.point[axis]) > depth + 2 * _LEAST_TRUNK:
         # The trunk comes head-on.
-        depth = min(depth, max(distance(turn, tip) - _LEAST_TRUNK, distance(turn, tip) / 2))
+        depth = min(depth, max(dist(turn, tip) - _LEAST_TRUNK, dist(turn, tip) / 2))
         trunk += [turn, point_on(axis, port.point[axis] + port.sign * depth, tip[1 - axis])]
     corner = point_on(axis, trunk[-1][axis], port.point[1 - axis])
     if Survey(terrain, trip, depth).path_toll((trunk[-1], corner, port.point)) > BLOCKED / 2:

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from math import inf
+from math import dist, inf
 
-from figloom.core.geometry import Index, Rect, Side, X, Y, clamp, distance, point_on
+from figloom.core.geometry import Index, Rect, Side, X, Y, clamp, point_on
 from figloom.diagram.route import curves
 from figloom.diagram.route.gates import missed
 from figloom.diagram.route.labels import place_label
@@ -218,7 +218,7 @@ class Router:
                 at = clamp(at, inner.rect[1 - axis], inner.rect[3 - axis])
                 port = port_at(inner, side, at)
                 far = point_on(axis, outer.rect[side], at)
-                length = distance(port.point, far)
+                length = dist(port.point, far)
                 cost = survey.path_toll((port.point, far)) + port.cost + abs(length - 16)
                 lines.append((cost, (landing(inner, port), far)))
         points = min(lines)[1]
@@ -229,7 +229,7 @@ def _strays(survey: Survey, course: Course) -> bool:
     """Whether a course starts a second trunk beside one that a related arrow has laid."""
     ends = ((survey.trip.source, course.start), (survey.trip.target, course.end))
     return any(
-        survey.has_trunk(end.shell) and not survey.has_trunk(Rect(*port.point, *port.point))
+        survey.has_trunk(end.shell) and not survey.has_trunk(Rect.at(port.point))
         for end, port in ends
     )
 

@@ -54,7 +54,7 @@ class Search:
         for port in ends:
             along, across = port.point[port.axis], port.point[1 - port.axis]
             stops.append(point_on(port.axis, along + port.sign * stub, across))
-        stops += [gate.nearest(survey.trip.source.rect.center) for gate in self._gates]
+        stops += [gate.area.nearest(survey.trip.source.rect.center) for gate in self._gates]
         self._lines = [
             sorted({*survey.channels(axis, survey.window), *(stop[axis] for stop in stops)})
             for axis in (X, Y)
@@ -128,7 +128,7 @@ class Search:
     ) -> _Step:
         least, by_gates, last = BLOCKED, 0.0, point
         for gate in self._gates[stage:]:
-            stop = gate.nearest(last)
+            stop = gate.area.nearest(last)
             by_gates, last = by_gates + abs(stop[X] - last[X]) + abs(stop[Y] - last[Y]), stop
         for (goal, goal_axis, goal_sign), end in self._goals.items():
             ahead, aside = sign * (goal[axis] - last[axis]), goal[1 - axis] - last[1 - axis]

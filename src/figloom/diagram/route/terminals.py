@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from math import dist
 
-from figloom.core.geometry import Pair, Rect, Side, X, Y, between, clamp, distance, point_on
+from figloom.core.geometry import Pair, Rect, Side, X, Y, between, clamp, point_on
 from figloom.diagram.elements.connectors import shortest_length
 from figloom.diagram.layout.layout import Layout
 from figloom.diagram.layout.stubs import STUB_LENGTH
@@ -12,9 +13,8 @@ from figloom.diagram.layout.wiring import SIDES, End, Wire
 from figloom.diagram.route.ink import ink_of
 from figloom.diagram.route.ports import middle, port_at
 from figloom.diagram.route.trips import Route, Terminal
-from figloom.diagram.scene.outlines import outline
-from figloom.diagram.scene.paths import flattened
-from figloom.diagram.scene.shapes import Body, Style
+from figloom.diagram.scene.outlines import hull
+from figloom.diagram.scene.paths import point_along
 from figloom.diagram.spec.document import Document, split_reference
 from figloom.diagram.spec.edge import Edge
 
@@ -43,7 +43,7 @@ class Terminals:
             held = self._end(edge, is_target=not edge.start)
             if free_point is None:
                 held, free_point = self._stub(edge, held)
-            spot = Rect(*free_point, *free_point)
+            spot = Rect.at(free_point)
             free = Terminal(
                 f"{edge.id} free", spot, spot, groups=self._groups_at(spot, held.groups)
             )
@@ -97,7 +97,7 @@ class Terminals:
         side = self._layout.wiring.stubs.get(edge.id)
         if side is None:
             across = Side.RIGHT if held.rect.height else Side.BOTTOM
-            side = held.side if held.side is not None else Side((across + 2 * (not edge.start)) % 4)
+            side = held.side if held.side is not None else across if edge.start else across.opposite
         if held.at is None and len(row := self._stubs[edge.source, side]) > 1:
             held = held._replace(at=(row.index(edge.id) + 0.5) / len(row))
         held, context = held._replace(side=side), self._layout.context
@@ -117,10 +117,11 @@ class Terminals:
             # Where the host enters the other end's frame, the branch stays inside it.
             for name in sorted(other.groups & self._layout.rects.keys()):
                 if self._layout.sprites[name].framed:
-                    rect = _clipped(rect, self._layout.rects[name].grown(-_CLEAR_OF_FRAME))
+                    inner = rect.clipped(self._layout.rects[name].grown(-_CLEAR_OF_FRAME))
+                    rect = inner if inner.width >= 0 and inner.height >= 0 else rect
         else:
-            spot = _along(points, 0.5 if at is None else at)
-            rect = Rect(*spot, *spot)
+            spot = point_along(points, 0.5 if at is None else at)
+            rect = Rect.at(spot)
         ends = (self._node(end).groups for end in self._document.ends_of(host))
         groups = self._groups_at(rect, frozenset().union(*ends))
         return Terminal(host.id, rect, rect, groups=groups, side=side, is_junction=True)
@@ -131,20 +132,14 @@ class Terminals:
         points = max((self._routes[name].points for name in family), key=len)
         if len(family) > 1 and len(points) > 3:
             return points[:-2] if host.to_at is not None else points[2:]
-        length = distance(*points[-2:])
+        length = dist(*points[-2:])
         if host.heads == "none" or length < 2 * _CLEAR_OF_HEAD:
             return points
         return (*points[:-1], between(points[-1], points[-2], _CLEAR_OF_HEAD / length))
 
     def _groups_at(self, place: Rect, groups: frozenset[str]) -> frozenset[str]:
-        rects, spot = self._layout.rects, Rect(*place.center, *place.center)
+        rects, spot = self._layout.rects, Rect.at(place.center)
         return frozenset(name for name in groups if rects.get(name, spot).contains(spot))
-
-
-def _clipped(leg: Rect, frame: Rect) -> Rect:
-    """All of it, if none lies in the frame."""
-    inner = Rect(*map(max, leg[:2], frame[:2]), *map(min, leg[2:], frame[2:]))
-    return inner if inner.width >= 0 and inner.height >= 0 else leg
 
 
 def _remoteness(leg: Rect, other: Terminal, side: Side | None) -> float:
@@ -153,15 +148,6 @@ def _remoteness(leg: Rect, other: Terminal, side: Side | None) -> float:
     gaps = (abs(goal[i] - clamp(goal[i], leg[i], leg[i + 2])) for i in (X, Y))
     leaves, arrives = (way is not None and leg.size(way % 2) > 0 for way in (side, other.side))
     return sum(gaps) + 10 * max(0.0, 10 - leg.width - leg.height) + 1000 * leaves + 40 * arrives
-
-
-def _along(points: Sequence[Pair], share: float) -> Pair:
-    left = share * sum(distance(*step) for step in pairwise(points))
-    for a, b in pairwise(points):
-        if left <= (length := distance(a, b)):
-            return between(a, b, left / (length or 1))
-        left -= length
-    return points[-1]
 
 
 def _preferred_side(wire: Wire, is_target: bool, layout: Layout) -> Side | None:
@@ -189,7 +175,7 @@ def _outline(layout: Layout, name: str) -> tuple[Pair, ...]:
     shape = layout.sprites[name].sketch.shape
     if shape in ("rounded", "rect", "bubble"):
         return ()
-    return tuple(flattened(outline(Body(shape, layout.rects[name], Style())))[0])
+    return tuple(hull(shape, layout.rects[name]))
 
 
 def _part_outline(layout: Layout, name: str, part: str) -> tuple[Pair, ...]:

@@ -100,8 +100,8 @@ class Survey:
 
     def __init__(self, terrain: Terrain, trip: Trip, margin: float) -> None:
         self.trip, self.margin = trip, margin
-        stops = [gate.nearest(trip.source.rect.center) for gate in trip.gates]
-        places = (trip.source.shell, trip.target.shell, *(Rect(*stop, *stop) for stop in stops))
+        stops = [gate.area.nearest(trip.source.rect.center) for gate in trip.gates]
+        places = (trip.source.shell, trip.target.shell, *(Rect.at(stop) for stop in stops))
         self.window = Rect.around(places).grown(margin)
         self._terrain = terrain
         self._tracks: dict[tuple[int, float], list[_Stretch]] = {}

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
 from figloom.core.frozen import frozen
-from figloom.core.geometry import Pair, Rect, Side, X, Y, clamp
+from figloom.core.geometry import Pair, Rect, Side
 from figloom.diagram.route.ink import Ink
 from figloom.diagram.scene.paths import along_curve
 
@@ -51,10 +51,6 @@ class Gate(NamedTuple):
     def is_passed(self, a: Pair, b: Pair) -> bool:
         is_along = self.axis is None or abs(a[self.axis] - b[self.axis]) > _NEAR
         return is_along and self.area.grown(_NEAR).is_cut_by(a, b)
-
-    def nearest(self, point: Pair) -> Pair:
-        left, top, right, bottom = self.area
-        return clamp(point[X], left, right), clamp(point[Y], top, bottom)
 
 
 class Trip(NamedTuple):

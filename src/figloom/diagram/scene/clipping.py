@@ -12,7 +12,7 @@ import pyclipper
 from figloom.core.geometry import Pair, Rect
 from figloom.core.pictures import Picture
 from figloom.diagram.scene.outlines import outline
-from figloom.diagram.scene.paths import flattened, polygon, polyline
+from figloom.diagram.scene.paths import flattened, points_of, polygon, polyline
 from figloom.diagram.scene.shapes import Body, Image, Path, Segment, Shape, Style, Text
 
 _GRID = 1000
@@ -50,7 +50,7 @@ class Window:
             yield from self._picture(shape)
             return
         segments, style = outline(shape) if isinstance(shape, Body) else shape.segments, shape.style
-        reach = Rect.bounding([point for _, points in segments for point in points])
+        reach = Rect.bounding(points_of(segments))
         is_thick = bool(style.stroke) and style.width >= _THICK and not style.dash
         if self._is_box and self._box.grown(_SPILL - is_thick * style.width / 2).contains(reach):
             yield shape
@@ -91,7 +91,7 @@ class Window:
         if self._is_box and self._box.grown(0.5).contains(box):
             yield image
             return
-        kept = Rect(*map(max, box[:2], self._box[:2]), *map(min, box[2:], self._box[2:]))
+        kept = box.clipped(self._box)
         if min(kept.width, kept.height) <= 0:
             return
         bitmap = image.picture.open()

@@ -1,9 +1,7 @@
 """The geometry of the named body shapes."""
 
-import math
-
-from figloom.core.geometry import Pair, Point, Rect, SideName
-from figloom.diagram.scene.paths import ARC_HANDLE, CLOSE, polyline, rounded_polygon
+from figloom.core.geometry import Pair, Point, Rect
+from figloom.diagram.scene.paths import ARC_HANDLE, CLOSE, flattened, polyline, rounded_polygon
 from figloom.diagram.scene.shapes import Body, BodyShape, Path, Segment, Style
 
 BUBBLE_TAIL = 4.0
@@ -41,7 +39,7 @@ def outline(body: Body) -> tuple[Segment, ...]:
         case "bubble":
             x = box.left + min(7.0, box.width / 3)
             tail = [(x + 6, box.bottom), (x - 1, box.bottom + BUBBLE_TAIL), (x, box.bottom)]
-            start, *sides = rounded_polygon(_corners("rect", box)[::-1], max(body.radius, 2))
+            start, *sides = rounded_polygon(box.corners[::-1], max(body.radius, 2))
             # Going anticlockwise from the left side, the first bend ends on the bottom side.
             return (start, *sides[:2], *(_line(point) for point in tail[::-1]), *sides[2:])
     return rounded_polygon(_corners(body.shape, box), corner_radius(body))
@@ -70,19 +68,9 @@ def detail(body: Body) -> tuple[Segment, ...]:
     return ()
 
 
-def boundary_point(shape: BodyShape, box: Rect, side: SideName, along: float) -> Point:
-    """Where a line that comes straight at a side, at this x or y, meets the shape."""
-    is_vertical = side in ("top", "bottom")
-    extreme = {"top": box.top, "right": box.right, "bottom": box.bottom, "left": box.left}[side]
-    if shape not in ("rounded", "rect", "bubble"):
-        points = [(x, y) if is_vertical else (y, x) for x, y in _hull(shape, box)]
-        crossings = [
-            b1 + (b2 - b1) * (along - a1) / (a2 - a1)
-            for (a1, b1), (a2, b2) in zip(points, [*points[1:], points[0]], strict=True)
-            if a1 != a2 and min(a1, a2) <= along <= max(a1, a2)
-        ]
-        extreme = (min if side in ("top", "left") else max)(crossings, default=extreme)
-    return Point(along, extreme) if is_vertical else Point(extreme, along)
+def hull(shape: BodyShape, box: Rect) -> list[Pair]:
+    """A polygon close to the outline, which ends where it began."""
+    return flattened(outline(Body(shape, box, Style())))[0]
 
 
 def _line(point: Pair) -> Segment:
@@ -98,30 +86,10 @@ def _half_ellipse(start: float, end: float, y: float, bulge: float) -> tuple[Seg
     )
 
 
-def _hull(shape: BodyShape, box: Rect) -> list[Pair]:
-    """A polygon close to the outline."""
-    half = min(box.width, box.height) / 2
-    radii: dict[BodyShape, Pair] = {
-        "ellipse": (box.width / 2, box.height / 2),
-        "pill": (half, half),
-        "cylinder": (box.width / 2, lid(box)),
-    }
-    if shape not in radii:
-        return _corners(shape, box)
-    rx, ry = radii[shape]
-    left, top, right, bottom = box.left + rx, box.top + ry, box.right - rx, box.bottom - ry
-    centers = [(right, bottom), (left, bottom), (left, top), (right, top)]
-    return [
-        (x + rx * math.cos(angle), y + ry * math.sin(angle))
-        for quarter, (x, y) in enumerate(centers)
-        for angle in (math.pi / 2 * (quarter + step / 6) for step in range(7))
-    ]
-
-
 def _corners(shape: BodyShape, box: Rect) -> list[Pair]:
     """Clockwise from the top left."""
-    left, top, right, bottom = box.left, box.top, box.right, box.bottom
-    x, y = box.center_x, box.center_y
+    left, top, right, bottom = box
+    x, y = box.center
     dx, dy = slant(box.height, box.width), slant(box.width, box.height)
     match shape:
         case "diamond":
@@ -143,4 +111,4 @@ def _corners(shape: BodyShape, box: Rect) -> list[Pair]:
             return [(left, top), (right, top + dy), (right, bottom - dy), (left, bottom)]
         case "trapezoid-left":
             return [(left, top + dy), (right, top), (right, bottom), (left, bottom - dy)]
-    return [(left, top), (right, top), (right, bottom), (left, bottom)]
+    return box.corners

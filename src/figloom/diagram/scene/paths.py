@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar, cast
 
 from fontTools.misc.transform import Transform
 from fontTools.pens.basePen import BasePen
 
-from figloom.core.geometry import Pair, Point, Rect
+from figloom.core.geometry import Pair, Point, Rect, between
 from figloom.diagram.scene.shapes import Body, Image, Path, Segment, Shape, Text
 
 AnyShape = TypeVar("AnyShape", bound=Shape)
@@ -55,6 +56,30 @@ def polyline(points: Iterable[Pair]) -> tuple[Segment, ...]:
 
 def polygon(points: Iterable[Pair]) -> tuple[Segment, ...]:
     return (*polyline(points), CLOSE)
+
+
+def curve(controls: Sequence[Point]) -> tuple[Segment, ...]:
+    """From a start, and three points for each cubic piece."""
+    pieces = (Segment("C", tuple(piece[1:])) for piece in cubics(controls))
+    return (*polyline(controls[:1]), *pieces)
+
+
+def points_of(segments: Iterable[Segment]) -> list[Point]:
+    """With the handles of its curves."""
+    return [point for _, points in segments for point in points]
+
+
+def length_of(line: Sequence[Pair]) -> float:
+    return sum(map(math.dist, line, line[1:]))
+
+
+def point_along(line: Sequence[Pair], share: float) -> Pair:
+    left = share * length_of(line)
+    for a, b in pairwise(line):
+        if left <= (length := math.dist(a, b)):
+            return between(a, b, left / (length or 1))
+        left -= length
+    return line[-1]
 
 
 def towards(start: Pair, end: Pair, distance: float) -> Point:
@@ -148,8 +173,7 @@ def transformed(segments: Iterable[Segment], transform: Transform) -> tuple[Segm
 
 
 def rectangle(box: Rect) -> tuple[Segment, ...]:
-    left, top, right, bottom = box
-    return polygon([(left, top), (right, top), (right, bottom), (left, bottom)])
+    return polygon(box.corners)
 
 
 def bounds(shape: Shape) -> Rect:
@@ -165,7 +189,7 @@ def bounds(shape: Shape) -> Rect:
 
 
 def around(x: float, y: float, width: float, height: float) -> Rect:
-    return Rect.sized(x - width / 2, y - height / 2, width, height)
+    return Rect(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
 
 
 def moved(shape: AnyShape, x: float, y: float) -> AnyShape:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import dist
 from typing import NamedTuple
 
-from figloom.core.geometry import Index, Pair, Rect, SideName, X, Y, between, crossing, distance
+from figloom.core.geometry import Index, Pair, Rect, SideName, X, Y, between, crossing
 from figloom.diagram.scene.paths import along_curve
 from figloom.diagram.scene.shapes import SceneEdge
 
@@ -26,10 +27,6 @@ def path_of(edge: SceneEdge) -> Sequence[Pair]:
     return along_curve(edge.points, 10) if edge.route == "curve" else edge.points
 
 
-def length_of(path: Sequence[Pair]) -> float:
-    return sum(distance(a, b) for a, b in pairwise(path))
-
-
 def bends_of(edge: SceneEdge) -> int:
     """A curve has one for each way that it turns, and a line one for each corner."""
     if len(edge.points) == 2:
@@ -37,7 +34,7 @@ def bends_of(edge: SceneEdge) -> int:
     turns = []
     for (a, b), (_, c) in pairwise(pairwise(path_of(edge))):
         turn = (b[X] - a[X]) * (c[Y] - b[Y]) - (b[Y] - a[Y]) * (c[X] - b[X])
-        if abs(turn) > 0.005 * distance(a, b) * distance(b, c):
+        if abs(turn) > 0.005 * dist(a, b) * dist(b, c):
             turns.append(turn > 0)
     if edge.route == "curve" and turns:
         return 1 + sum(a != b for a, b in pairwise(turns))
@@ -47,7 +44,7 @@ def bends_of(edge: SceneEdge) -> int:
 def heading(path: Sequence[Pair]) -> SideName:
     """The side of a shape by which a path leaves it."""
     start = path[0]
-    ahead = next((point for point in path if distance(point, start) > 0.3), path[-1])
+    ahead = next((point for point in path if dist(point, start) > 0.3), path[-1])
     across, down = ahead[X] - start[X], ahead[Y] - start[Y]
     if abs(across) >= abs(down):
         return "right" if across > 0 else "left"
@@ -70,7 +67,7 @@ def swing_of(path: Sequence[Pair]) -> SideName | None:
         axis = Y if side in ("top", "bottom") else X
         edge = {"top": min(ys), "bottom": max(ys), "left": min(xs), "right": max(xs)}[side]
         steps = (s for s in pairwise(path) if all(abs(p[axis] - edge) < _SWING for p in s))
-        return sum(distance(*step) for step in steps), swings[side]
+        return sum(dist(*step) for step in steps), swings[side]
 
     return max(sides, key=travelled, default=None)
 
@@ -106,7 +103,7 @@ def _trimmed(path: Sequence[Pair]) -> list[Pair]:
     """An arrow that ends on another does not cross it."""
     points = list(path)
     for end, before in ((0, 1), (-1, -2)):
-        share = _TOUCHING / max(distance(points[end], points[before]), 3 * _TOUCHING)
+        share = _TOUCHING / max(dist(points[end], points[before]), 3 * _TOUCHING)
         points[end] = between(points[end], points[before], share)
     return points
 

@@ -13,7 +13,7 @@ from fontTools.misc.bezierTools import splitCubicAtT
 
 from figloom.core.geometry import Point
 from figloom.diagram.scene.outlines import detail_path, outline
-from figloom.diagram.scene.paths import CLOSE
+from figloom.diagram.scene.paths import CLOSE, length_of
 from figloom.diagram.scene.shapes import Body, Path, Scene, SceneNode, Segment, Shape, Style
 
 _WAVES = ((120.0, 0.56), (50.0, 0.35), (21.0, 0.09))
@@ -54,7 +54,7 @@ class _Hand:
         return Point(x + (near_x - x) * 100, y + (near_y - y) * 100)
 
     def _curve(self, *points: Point) -> Iterator[Segment]:
-        count = min(math.ceil(sum(map(math.dist, points, points[1:])) / _PIECE), _MOST_PIECES)
+        count = min(math.ceil(length_of(points) / _PIECE), _MOST_PIECES)
         for a, b, c, d in splitCubicAtT(*points, *(step / count for step in range(1, count))):
             yield Segment("C", (self._handle(a, b), self._handle(d, c), self._bent(d)))
 

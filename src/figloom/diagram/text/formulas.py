@@ -18,8 +18,8 @@ from platformdirs import user_cache_path
 from figloom.core.errors import InputError
 from figloom.core.files import write_file
 from figloom.core.frozen import frozen
-from figloom.core.geometry import Point
-from figloom.diagram.scene.paths import parse_path, placed, polygon
+from figloom.core.geometry import Point, Rect
+from figloom.diagram.scene.paths import parse_path, placed, rectangle
 from figloom.diagram.scene.shapes import Segment
 from figloom.diagram.text.atoms import SCRIPTED, mathml_of
 from figloom.diagram.text.fonts import covers, symbol_font
@@ -238,5 +238,5 @@ def _outline_of(shape: Element) -> tuple[Segment, ...]:
         return parse_path(shape.get("d", ""))
     if shape.tag != "rect" or shape.get("fill") == "none":
         return ()
-    x, y, width, height = (float(shape.get(name, 0)) for name in ("x", "y", "width", "height"))
-    return polygon([(x, y), (x + width, y), (x + width, y + height), (x, y + height)])
+    sides = (float(shape.get(name, 0)) for name in ("x", "y", "width", "height"))
+    return rectangle(Rect.sized(*sides))

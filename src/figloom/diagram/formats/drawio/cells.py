@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 from xml.etree import ElementTree
 
 from figloom.core.drawing import Exported
-from figloom.core.geometry import Point, Rect
+from figloom.core.geometry import Rect
 from figloom.diagram.formats.connector import Attachment, Connector, connector_of
 from figloom.diagram.formats.drawio.looks import is_simplified, line_of, look_of, paint
 from figloom.diagram.formats.drawio.units import SCALE, Look, pixels
 from figloom.diagram.formats.drawio.words import html_of, lettering
 from figloom.diagram.formats.pieces import Assembly, Cutter, Piece, shaded
 from figloom.diagram.formats.safe_math import safe_math
-from figloom.diagram.scene.paths import along_curve, towards
+from figloom.diagram.scene.paths import along_curve, point_along
 from figloom.diagram.scene.shapes import Body, Scene, Style, Text
 
 _LAYER = "1"
@@ -115,7 +114,7 @@ class _Cells:
         for x, y in points[1:-1]:
             _add_point(waypoints, x - origin.left, y - origin.top)
         if text:
-            x, y = _halfway(points)
+            x, y = point_along(points, 0.5)
             _add_point(geometry, text.box.center_x - x, text.box.center_y - y).set("as", "offset")
         else:
             for piece in label:
@@ -146,15 +145,6 @@ class _Cells:
 
 def _add_point(parent: ElementTree.Element, x: float, y: float) -> ElementTree.Element:
     return ElementTree.SubElement(parent, "mxPoint", x=pixels(x), y=pixels(y))
-
-
-def _halfway(points: Sequence[Point]) -> Point:
-    left = sum(math.dist(*step) for step in pairwise(points)) / 2
-    for start, end in pairwise(points):
-        if left <= math.dist(start, end):
-            break
-        left -= math.dist(start, end)
-    return towards(start, end, left)
 
 
 def _attachment(end: Attachment, prefix: str) -> Look:

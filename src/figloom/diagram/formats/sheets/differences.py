@@ -196,8 +196,7 @@ def _panel_at(edits: Edits, box: Rect, but: str = "") -> str | None:
         name
         for name, place in edits.places.items()
         if isinstance(node := edits.document.nodes.get(name), Group) and name != but
-        if edits.context.frame_style(node) != "none"
-        and place.contains(Rect(*box.center, *box.center))
+        if edits.context.frame_style(node) != "none" and place.holds(box.center)
         if place.area > box.area and but not in edits.facts.ancestors(name)
     ]
     return min(panels, key=lambda name: edits.places[name].area, default=None)

@@ -125,7 +125,7 @@ def _attached(sheet: Sheet) -> tuple[list[Shape], list[Link]]:
             continue
         shapes.append(line_shape(link))
         if link.words:
-            spot = Rect(*_middle(link), *_middle(link)).moved((0, -0.6 * link.lettering.size))
+            spot = Rect.at(_middle(link)).moved((0, -0.6 * link.lettering.size))
             shapes.append(Shape(f"{link.key} words", "", link.words, box=spot, form="text"))
             shapes[-1].wraps = False
     return shapes, links
@@ -252,6 +252,6 @@ def _edges(links: list[Link], placed: Mapping[str, Placed], parts: Parts) -> lis
 def _port(end: str, side: SideName | None, point: Pair, at: Placed, is_slanted: bool) -> JsonObject:
     """A slanted line is left to find its own ends, or it might have to bend to reach these."""
     box, is_text = at.box, at.node.get("kind") == "text"
-    is_inside = box.grown(-min(box.width, box.height) / 4).contains(Rect(*point, *point))
+    is_inside = box.grown(-min(box.width, box.height) / 4).holds(point)
     side = side or (None if is_inside or is_text else side_of(point, box))
     return {} if is_slanted else port_fields(end, side, box.center if is_text else point, box)

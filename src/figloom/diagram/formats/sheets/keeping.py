@@ -15,8 +15,9 @@ from figloom.diagram.arranging import BORDER
 from figloom.diagram.compile import arranged
 from figloom.diagram.formats.sheets.matching import is_at, shift_of
 from figloom.diagram.layout.measure import Contexts
-from figloom.diagram.layout.solving import centred, hugged
+from figloom.diagram.layout.solving import hugged
 from figloom.diagram.memory.recording import record
+from figloom.diagram.scene.paths import around
 from figloom.diagram.spec.document import Document, walk
 
 _NEAR_MISS = 3.0
@@ -42,7 +43,7 @@ def kept(
         if name in wanted:
             block, box = blocks[name], boxes[name].moved((-x - BORDER, -y))
             own = solution.sprites[name]
-            rects[block] = box if block.children else centred(*box.center, own.width, own.height)
+            rects[block] = box if block.children else around(*box.center, own.width, own.height)
     solution = replace(solution, rects=hugged(solution.tree, solution.sprites, rects))
     height = max(boxes[document.root.id].height, solution.rects[solution.tree.root].height)
     placement = record(solution, width, BORDER, 2 * height, {})

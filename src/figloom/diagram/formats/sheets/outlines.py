@@ -36,7 +36,6 @@ OUTLINES = {
 _TRAPEZOIDS: tuple[BodyShape, ...] = (
     *("trapezoid-up", "trapezoid-right", "trapezoid-down", "trapezoid-left"),
 )
-_CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))
 Outline = tuple[tuple[str, tuple[Pair, ...]], ...]
 
 
@@ -57,7 +56,7 @@ def through(matrix: Transform, points: Iterable[Pair]) -> tuple[Pair, ...]:
 
 def set_down(shape: Shape, matrix: Transform) -> None:
     """Gives a shape its box. Boxes stand upright, so only a path keeps a slant."""
-    box = Rect.bounding(through(matrix, _CORNERS))
+    box = Rect.bounding(through(matrix, Rect(0, 0, 1, 1).corners))
     angle = math.degrees(math.atan2(-matrix.yx, matrix.yy))
     quarters = round(angle / 90)
     if abs(angle - 90 * quarters) > 2:

@@ -9,11 +9,7 @@ from figloom.diagram.formats.sheets.edits import Edits
 from figloom.diagram.formats.sheets.labels import reword
 from figloom.diagram.formats.sheets.matching import is_at
 from figloom.diagram.formats.sheets.parts import LEAST_TYPE, MOST_TYPE
-from figloom.diagram.formats.sheets.rewording import (
-    MATH_FONTS,
-    prose_of,
-    wording,
-)
+from figloom.diagram.formats.sheets.rewording import MATH_FONTS, prose_of, wording
 from figloom.diagram.formats.sheets.sheet import Item, Phrase, Shape
 from figloom.diagram.scene.shapes import BodyShape
 from figloom.diagram.spec.document import Group

@@ -181,8 +181,7 @@ def number(text: str | None, otherwise: float = 0.0, unit: float = 1.0) -> float
 
 def gap(point: Pair, box: Rect) -> float:
     """From a point to a box, or 0 within it."""
-    inside = clamp(point[0], box.left, box.right), clamp(point[1], box.top, box.bottom)
-    return math.dist(point, inside)
+    return math.dist(point, box.nearest(point))
 
 
 def side_of(point: Pair, box: Rect) -> SideName:

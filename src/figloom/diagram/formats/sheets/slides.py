@@ -11,7 +11,7 @@ from fontTools.misc.transform import Transform
 
 from figloom.core import limits
 from figloom.core.errors import InputError
-from figloom.core.geometry import Pair, Rect, SideName
+from figloom.core.geometry import Pair, Rect
 from figloom.core.pictures import Picture
 from figloom.diagram.formats.sheets.outlines import as_line, frame, outline_of, set_down, through
 from figloom.diagram.formats.sheets.sheet import Form, Link, Shape, Sheet, number, parse_xml
@@ -26,6 +26,7 @@ from figloom.diagram.formats.sheets.slide_looks import (
     is_on,
 )
 from figloom.diagram.scene.shapes import Align, HeadShape
+from figloom.diagram.scene.tracing import heading
 from figloom.sources.archives import unzip
 from figloom.sources.word.equations import latex_of
 
@@ -285,7 +286,7 @@ class _Slide:
         first, last = (child(element, f".//{tag}Cxn").get("id") for tag in ("st", "end"))
         link.ends = first, last
         if link.style != "straight":
-            link.sides = _heading(*link.points[:2]), _heading(*link.points[:-3:-1])
+            link.sides = heading(link.points), heading(link.points[::-1])
         self.sheet.add(link)
         return link
 
@@ -302,13 +303,6 @@ def _corners(geometry: Element) -> list[Pair]:
     for leg, stop in enumerate([*stops, 1, 1]):
         points.append((points[-1][0], stop) if leg % 2 else (stop, points[-1][1]))
     return points
-
-
-def _heading(start: Pair, end: Pair) -> SideName:
-    across, down = end[0] - start[0], end[1] - start[1]
-    if abs(across) > abs(down):
-        return "right" if across > 0 else "left"
-    return "bottom" if down > 0 else "top"
 
 
 def _join_stretches(sheet: Sheet) -> None:

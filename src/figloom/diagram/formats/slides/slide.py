@@ -25,8 +25,8 @@ from figloom.diagram.formats.slides import drawingml
 from figloom.diagram.formats.slides.connectors import clearances, connector_geometry, stretches
 from figloom.diagram.formats.slides.drawingml import SIDES, emu, paint, place
 from figloom.diagram.formats.slides.formulas import as_text
-from figloom.diagram.scene.paths import around, cubics, polyline
-from figloom.diagram.scene.shapes import Image, Path, Scene, SceneEdge, Segment, Style
+from figloom.diagram.scene.paths import around, curve, polyline
+from figloom.diagram.scene.shapes import Image, Path, Scene, SceneEdge, Style
 from figloom.diagram.scene.tracing import heading
 
 _SHORTEST_SIDE, _LONGEST_SIDE = 72, 56 * 72
@@ -135,8 +135,8 @@ class _Writer:
         routes = stretches(connector)
         if not routes:
             self.loose.append(name)
-            curve = _free_curve(connector)
-            yield self.piece(Piece(name, box_of(curve), curve), paint(curve.style, (tail, head)))
+            free = Path(curve(connector.points), connector.style)
+            yield self.piece(Piece(name, box_of(free), free), paint(free.style, (tail, head)))
             return
         start, end = clearances(routes[0])[0], clearances(routes[-1])[1]
         glues = [_glue(connector.source, () if connector.is_curved else start)]
@@ -173,11 +173,6 @@ class _Writer:
 
     def _name(self, key: object, name: str) -> str:
         return f'<p:cNvPr id="{self._ids[key]}" name="{escape(name)}"/>'
-
-
-def _free_curve(connector: Connector) -> Path:
-    curves = (Segment("C", tuple(controls[1:])) for controls in cubics(connector.points))
-    return Path((*polyline(connector.points[:1]), *curves), connector.style)
 
 
 def _glue(end: Attachment, clearance: Sequence[Point]) -> _Glue:

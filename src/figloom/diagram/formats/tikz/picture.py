@@ -10,13 +10,13 @@ from itertools import pairwise
 from fontTools.misc.transform import Transform
 
 from figloom.core.drawing import Exported
-from figloom.core.geometry import Point, Rect
+from figloom.core.geometry import Pair, Rect, X, Y
 from figloom.diagram.formats.connector import Attachment, Connector, connector_of, side_middle
 from figloom.diagram.formats.pieces import NEAR, Assembly, Cutter, Piece, number, shaded
 from figloom.diagram.formats.tikz.styles import Styles, length
 from figloom.diagram.formats.tikz.words import tex_of
 from figloom.diagram.scene.outlines import corner_radius, detail, outline
-from figloom.diagram.scene.paths import cubics
+from figloom.diagram.scene.paths import cubics, points_of
 from figloom.diagram.scene.shapes import Body, Gradient, Image, Path, Scene, Segment, Style, Text
 from figloom.style.colors import WHITE, channels, mix
 
@@ -28,7 +28,7 @@ _OPTIONS = (
     "x=1bp, y=-1bp, line cap=round, line join=round, inner sep=0pt, outer sep=0pt, minimum size=0pt"
 )
 _ANCHORS = {"top": "north", "right": "east", "bottom": "south", "left": "west"}
-_ORIGIN = Point(0, 0)
+_ORIGIN = (0.0, 0.0)
 _SHADING = 50
 """Half the side at which a shading is declared, in points."""
 
@@ -38,7 +38,7 @@ def to_tikz(scene: Scene, *, standalone: bool = False) -> Exported:
     elements = cutter.elements(scene)
     connectors = [connector_of(edge, elements) for edge in scene.edges]
     writer = _Writer()
-    content = [rf"\useasboundingbox (0,0) rectangle {_at(Point(scene.width, scene.height))};"]
+    content = [rf"\useasboundingbox (0,0) rectangle {_at((scene.width, scene.height))};"]
     for element in elements.values():
         content.extend(() if element.parent else writer.element(element, _ORIGIN))
     for connector in connectors:
@@ -68,19 +68,15 @@ def _indented(lines: Iterable[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
-def _at(point: Point, origin: Point = _ORIGIN) -> str:
-    return f"({number(point.x - origin.x)},{number(point.y - origin.y)})"
-
-
-def _center(box: Rect) -> Point:
-    return Point(box.center_x, box.center_y)
+def _at(point: Pair, origin: Pair = _ORIGIN) -> str:
+    return f"({number(point[X] - origin[X])},{number(point[Y] - origin[Y])})"
 
 
 def _size(box: Rect) -> list[str]:
     return [f"minimum width={length(box.width)}", f"minimum height={length(box.height)}"]
 
 
-def _path(options: str, segments: Iterable[Segment], origin: Point) -> list[str]:
+def _path(options: str, segments: Iterable[Segment], origin: Pair) -> list[str]:
     forms = {"M": "{}", "L": "-- {}", "C": ".. controls {} and {} .. {}", "Z": "-- cycle"}
     steps = (forms[verb].format(*(_at(p, origin) for p in points)) for verb, points in segments)
     code = rf"\path[{options}] {' '.join(steps)};"
@@ -92,8 +88,8 @@ class _Writer:
         self.styles = Styles()
         self.pictures: dict[str, bytes] = {}
 
-    def element(self, element: Assembly, origin: Point) -> Iterator[str]:
-        node, center = element.node, _center(element.node.box)
+    def element(self, element: Assembly, origin: Pair) -> Iterator[str]:
+        node, center = element.node, element.node.box.center
         if element.body and len(element.pieces) == 1 and not element.children:
             yield from self._piece(element.body, origin, node.kind)
             return
@@ -119,7 +115,7 @@ class _Writer:
                 yield from _indented(self._piece(piece, origin, "label"))
             yield r"\end{scope}"
 
-    def _piece(self, piece: Piece, origin: Point, noun: str) -> Iterator[str]:
+    def _piece(self, piece: Piece, origin: Pair, noun: str) -> Iterator[str]:
         shape, text = piece.shape, piece.text
         if isinstance(shape, Body):
             inner = text if text and _fits(text, piece, shape) else None
@@ -132,15 +128,15 @@ class _Writer:
             look = self.styles.shape(shape.style, "area" if shape.style.fill else "line")
             yield from _path(look, shape.segments, origin)
         elif isinstance(shape, Image):
-            yield rf"\node at {_at(_center(shape.box), origin)} {{{self._picture(shape)}}};"
+            yield rf"\node at {_at(shape.box.center, origin)} {{{self._picture(shape)}}};"
         if text:
             yield self._text(text, origin)
 
-    def _shading(self, path: Path, gradient: Gradient, origin: Point) -> Iterator[str]:
+    def _shading(self, path: Path, gradient: Gradient, origin: Pair) -> Iterator[str]:
         """PGF's shadings have a size, so this one is padded until it covers the shape."""
         a, b, c, d, x, y = gradient.matrix
         inverse = Transform(*gradient.matrix).inverse()
-        points = (point for _, points in path.segments for point in points)
+        points = points_of(path.segments)
         reach = 1.01 * max(1, *(math.hypot(*inverse.transformPoint(point)) for point in points))
         stops = [*gradient.stops, gradient.stops[-1]._replace(share=reach)]
         start = 0.0 if gradient.radial else -reach
@@ -161,12 +157,12 @@ class _Writer:
         yield rf"\begin{{scope}}[opacity={number(path.style.opacity)}]"
         yield from _indented(_path("clip", path.segments, origin))
         yield rf"  \pgfdeclare{form}shading{{{name}}}{{{size}}}{{{steps}}}"
-        yield rf"  \tikzset{{cm={{{matrix},{_at(Point(x, y), origin)}}}}}"
+        yield rf"  \tikzset{{cm={{{matrix},{_at((x, y), origin)}}}}}"
         yield rf"  \pgftext{{\pgfuseshading{{{name}}}}}"
         yield r"\end{scope}"
 
     def _body(
-        self, name: str, body: Body, text: Text | None, origin: Point, noun: str
+        self, name: str, body: Body, text: Text | None, origin: Pair, noun: str
     ) -> Iterator[str]:
         radius = corner_radius(body)
         rounding = [f"rounded corners={length(radius)}"] if radius else []
@@ -186,12 +182,12 @@ class _Writer:
             )
         lettering, content = self.styles.lettering(text) if text else ([], "")
         options = [*options, *lettering, *_size(body.box)]
-        place = _at(_center(body.box), origin)
+        place = _at(body.box.center, origin)
         yield rf"\node[{', '.join(options)}] ({name}) at {place} {{{content}}};"
 
-    def _text(self, text: Text, origin: Point) -> str:
+    def _text(self, text: Text, origin: Pair) -> str:
         options, content = self.styles.lettering(text)
-        place = _center(text.box)
+        place = text.box.center
         if text.turned:
             options.append("rotate=90")
         elif text.tilt:
