@@ -51,8 +51,8 @@ class Arrangement:
 
 def route(solution: Solution, memos: Mapping[str, str], with_offsets: bool = False) -> Arrangement:
     document, layout = solution.contexts.document, lay_out(solution, with_offsets)
-    overlays = draw_overlays(document, layout)
-    connections = connect(document, layout, overlays, memos)
+    overlays = draw_overlays(layout)
+    connections = connect(layout, overlays, memos)
     if with_offsets:
         connections = [each.with_offset() for each in connections]
     nodes = Rect.around(map(layout.outer_rect, solution.sprites))

@@ -87,9 +87,8 @@ def alternatives(document: Document, folder: Path) -> list[Compiled]:
     contexts, width = Contexts(document, folder), width_in_print(document)
     terser = (arrange_at(contexts, width, thrift)[1] for thrift in THRIFTS[1:4])
     found = (arranged(contexts, width, document.height), *terser)
-    return [
-        _finish(each, width) for each in {round(each.height): each for each in found[::-1]}.values()
-    ][::-1]
+    by_height = {round(each.height): each for each in reversed(found)}
+    return [_finish(each, width) for each in reversed(by_height.values())]
 
 
 def placement_from(document: Document, folder: Path, facts: Facts) -> str:
@@ -179,7 +178,7 @@ def _nudged(document: Document) -> set[str]:
 
 def draw(arrangement: Arrangement, width: float, left: float) -> tuple[Layout, Scene]:
     """On a page as wide as it will be printed, and just as high as it is."""
-    ink, document = arrangement.ink, arrangement.layout.solution.contexts.document
+    ink, document = arrangement.ink, arrangement.layout.document
     if ink.width > width - BORDER:
         width = ink.width + 2 * BORDER
     left = clamp(left, BORDER / 2 - ink.left, width - BORDER / 2 - ink.right)
@@ -194,7 +193,7 @@ def draw(arrangement: Arrangement, width: float, left: float) -> tuple[Layout, S
         for name in sorted(document.nodes, key=floating.__contains__)
     )
     edges = tuple(_draw_edge(connection, layout, shift) for connection in arrangement.connections)
-    overlays = behind(draw_overlays(document, layout), layout, nodes, edges)
+    overlays = behind(draw_overlays(layout), layout, nodes, edges)
     wobble = layout.context.theme.wobble
     return layout, Scene(width, arrangement.height, nodes, edges, overlays, wobble=wobble)
 

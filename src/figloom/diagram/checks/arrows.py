@@ -14,7 +14,7 @@ _LONGEST_DETOUR = 150.0
 
 def disobedient(subject: Subject) -> Iterator[Problem]:
     for edge, drawn in zip(subject.document.edges, subject.scene.edges, strict=True):
-        gates = gates_of(edge, subject.document, subject.layout)
+        gates = gates_of(edge, subject.layout)
         if missed(gates, subject.paths[edge.id]):
             told = " and ".join(f'"{name}"' for name in ("around", "via") if getattr(edge, name))
             yield warning(

@@ -62,10 +62,6 @@ def _look(edge: Edge, context: Context) -> EdgeLook:
     return EdgeLook(style, heads, thickness, own | context.attributes(edge, pen.paint))
 
 
-def edge_thickness(edge: Edge, context: Context) -> float:
-    return edge_look(edge, context).thickness
-
-
 def edge_hints(edge: Edge) -> dict[str, Scalar]:
     """What the document says of its way."""
     return {

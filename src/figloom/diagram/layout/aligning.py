@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Sequence
 from itertools import pairwise
-from math import inf
 
 from figloom.core.geometry import X
 from figloom.diagram.layout.axis import Axis
@@ -16,9 +15,7 @@ from figloom.diagram.layout.wiring import End
 _PORT_INSET = 6.0
 
 
-def align(
-    bound: Axis, limit: float = inf, page: float = 0.0, settled: Container[Block] = ()
-) -> None:
+def align(bound: Axis, limit: float, page: float, settled: Container[Block] = ()) -> None:
     """Nothing is pushed past `limit`. Wide fans spread towards the `page`."""
     _Aligner(bound, limit, page, settled).align_all()
 
@@ -33,12 +30,9 @@ class _Aligner:
 
     def align_all(self) -> None:
         for twin, (first, *_) in self._bound.twins.items():
-            if (
-                twin.parent
-                and twin.parent is first.parent
-                and not twin.parent.runs_along(self.axis)
-            ):
-                self._grant(coincide(self.marks[twin].low, self.marks[first].low), twin.parent)
+            line = twin.parent
+            if line and line is first.parent and not line.runs_along(self.axis):
+                self._grant(coincide(self.marks[twin].low, self.marks[first].low), line)
         self._line_up_slots()
         self._line_up_streams()
         self._follow_arrows()
@@ -187,7 +181,7 @@ class _Aligner:
 
 def _is_flush(block: Block) -> bool:
     """Whether the document asks for its members to line up by an edge."""
-    return block.owner is not None and block.owner.align in ("start", "end")
+    return block.align in ("start", "end")
 
 
 def _are_alike(one: Block, other: Block) -> bool:

@@ -7,8 +7,8 @@ from figloom.diagram.layout.blocks import Block
 from figloom.diagram.layout.fans import find_fans, is_bar
 from figloom.diagram.layout.network import Mark, Network
 from figloom.diagram.layout.sizes import insets
-from figloom.diagram.layout.sizing import SIZE_AXES, Sizing
-from figloom.diagram.layout.wiring import End, end_of
+from figloom.diagram.layout.sizing import Sizing
+from figloom.diagram.layout.wiring import End
 from figloom.diagram.leaves.box import BoxNode
 
 
@@ -58,12 +58,12 @@ class Axis:
     def size(self, block: Block) -> float:
         return self.sizes[block].size[self.axis]
 
-    def least(self, block: Block) -> float:
+    def least(self, block: Block, network: Network | None = None) -> float:
         """Its size, or more if what it holds is bound further apart."""
         marks = self.marks[block]
         if marks.rigid:
             return self.size(block)
-        return self.network.least_distance(marks.low, marks.high, self.size(block))
+        return (network or self.network).least_distance(marks.low, marks.high, self.size(block))
 
     def inner(self, block: Block) -> tuple[Mark, Mark]:
         """Where a group's members may begin and end."""
@@ -76,17 +76,14 @@ class Axis:
         self.anchored.add(block)
         if not end.part or not sprite:
             return self.marks[block]
-        part, start = (
-            sprite.parts[end.part],
-            self.marks[block].middle.shifted(-self.size(block) / 2),
-        )
+        part = sprite.parts[end.part]
+        start = self.marks[block].middle.shifted(-self.size(block) / 2)
         places = (part[self.axis], part.middle(self.axis), part[self.axis + 2])
         return Marks(*map(start.shifted, places))
 
     def _find_twins(self) -> None:
-        for rule in self.tree.document.rules:
-            if self.axis in SIZE_AXES.get(rule.same, ()):
-                twins = [end_of(name, self.tree.blocks).block for name in rule.of]
+        for twins, axis in self.tree.twins:
+            if axis == self.axis:
                 self.twins.update(dict.fromkeys(twins, twins))
         for block, twins in self.twins.items():
             if all(isinstance(twin.node, BoxNode) for twin in twins):
@@ -114,7 +111,7 @@ class Axis:
             return marks
         low, high = self.inner(block)
         in_sequence = block.runs_along(axis)
-        fills = bool(block.owner and block.owner.align == "stretch")
+        fills = block.align == "stretch"
         bound = [self._bind(m, (fills or m.is_divider) and not in_sequence) for m in members]
         for member in dict.fromkeys((members[0], members[-1])) if in_sequence else members:
             self._contain(low, high, member)

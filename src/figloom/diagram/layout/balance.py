@@ -39,7 +39,7 @@ def _offset(block: Block, outer: Block, sizes: Sizes, axis: int) -> float:
     if block is outer or not parent:
         return 0.0
     offset = _offset(parent, outer, sizes, axis)
-    if parent.axis == axis and not (parent.parent and parent.parent.slots):
+    if parent.axis == axis and not parent.table:
         steps = [sizes[child].size[axis] for child in parent.children]
         gaps = [gap.least for gap in sizes[parent].gaps[axis]]
         before = sum(steps[: block.index]) + sum(gaps[: block.index])

@@ -48,6 +48,22 @@ class Block:
         """It is stretched across its group unasked."""
         return self.node is not None and self.node.kind == "divider"
 
+    @property
+    def align(self) -> str | None:
+        return self.owner.align if self.owner else None
+
+    @property
+    def gap(self) -> float | str:
+        return self.owner.gap if self.owner else "normal"
+
+    @property
+    def table(self) -> "Block | None":
+        """The grid or lanes of which it is a line."""
+        return self.parent if self.parent and self.parent.slots else None
+
+    def slot_number(self, cell: "Block") -> int:
+        return next(number for number, slot in enumerate(self.slots) if cell in slot.children)
+
     def is_tight(self, axis: int) -> bool:
         """Whether its author forbade it to grow."""
         return self.span(axis) not in (None, "fill")
@@ -81,7 +97,3 @@ class Gap:
     give: float
     """How much more it will take, when there is room to fill."""
     wired: bool = False
-
-
-def slot_of(cells: list[Block], axis: int, owner: Group) -> Block:
-    return Block(None, owner, axis, cells, is_slot=True)

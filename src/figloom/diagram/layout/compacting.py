@@ -52,8 +52,7 @@ def _most_gained(sizing: Sizing, trims: Trims) -> float:
     room, wired = sizing.room, sizing.tree.wiring.across_gap
     gained = sum(room.margins[block][side] - used for (block, side), used in trims.margins.items())
     for (block, number), used in trims.gaps.items():
-        wanted = block.owner.gap if block.owner else "normal"
-        gained += max(0.0, room.for_arrows(wired[block, Y, number], Y, str(wanted)) - used)
+        gained += max(0.0, room.for_arrows(wired[block, Y, number], Y, str(block.gap)) - used)
     return gained
 
 

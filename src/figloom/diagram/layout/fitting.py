@@ -1,18 +1,16 @@
 """Searches for the sizes that fit the print width, giving up comfort only as far as it must."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 from figloom.core.geometry import X, Y
 from figloom.diagram.layout.axis import Axis
-from figloom.diagram.layout.measure import Contexts
+from figloom.diagram.layout.measure import Contexts, Density
 from figloom.diagram.layout.reflow import reflow, room_for
-from figloom.diagram.layout.room import Density
 from figloom.diagram.layout.sizing import Setting, Sizing, is_cramped, relaxed, size_tree
 from figloom.diagram.layout.solving import Plan, Solution, constrain, solve_across, suited
-from figloom.diagram.layout.structure import Break
 from figloom.diagram.layout.tree import Tree, build_tree
 
 _DENSITIES = (
@@ -85,7 +83,7 @@ class _Fit(NamedTuple):
 
 
 def fit(contexts: Contexts, width: float, thrift: Thrift = THRIFTS[0]) -> Plan:
-    tree = _tree(contexts, {})
+    tree = build_tree(contexts, {})
     found = _best(tree, contexts, width, thrift)
     if not found:
         tree = _reflowed(tree, contexts, width, thrift)
@@ -98,8 +96,7 @@ def fit(contexts: Contexts, width: float, thrift: Thrift = THRIFTS[0]) -> Plan:
 
 def restacked(solution: Solution, thrift: Thrift) -> Plan:
     """A solution's places across the page and its line breaks, with other heights."""
-    tree, was = solution.tree, solution.density
-    cuts = {block: solution.sprites[name].cut for name, block in tree.blocks.items()}
+    tree, was, cuts = solution.tree, solution.density, solution.cuts()
     for block, cut in cuts.items():
         cuts[block] = cut._replace(title=0.0, height=cut.height * (block.span(Y) != "fill"))
     density = replace(was, rise=thrift.rise, compact=was.compact or thrift.compact)
@@ -115,7 +112,7 @@ def restacked(solution: Solution, thrift: Thrift) -> Plan:
 def shortfall(solution: Solution, name: str, width: float) -> tuple[float, float] | None:
     """The least width of a group that is not folded, and the room for it. None if it fits."""
     breaks = {key: each for key, each in solution.tree.breaks.items() if key.split("/")[0] != name}
-    tree = _tree(solution.contexts, breaks)
+    tree = build_tree(solution.contexts, breaks)
     block = tree.blocks[name]
     for density in _DENSITIES[:1:-1]:
         sizing = size_tree(tree, solution.contexts, Setting(density))
@@ -123,10 +120,6 @@ def shortfall(solution: Solution, name: str, width: float) -> tuple[float, float
         if needed > room + 1 and not is_cramped(sizing):
             return needed, room
     return None
-
-
-def _tree(contexts: Contexts, breaks: Mapping[str, Break]) -> Tree:
-    return build_tree(contexts.document.root, contexts.at(), breaks)
 
 
 def _best(tree: Tree, contexts: Contexts, width: float, thrift: Thrift) -> _Fit | None:
@@ -191,5 +184,5 @@ def _reflowed(tree: Tree, contexts: Contexts, width: float, thrift: Thrift) -> T
         more = reflow(tree.root, size_tree(tree, contexts, Setting(density)).sizes, width, wired)
         if not more:
             break
-        tree = _tree(contexts, {**tree.breaks, **more})
+        tree = build_tree(contexts, {**tree.breaks, **more})
     return tree

@@ -52,7 +52,7 @@ def _growth(glyph: Block, sizes: Sizes, solution: Solution, axis: int) -> float:
     block, spare = glyph, 0.0
     while block.parent and not block.framed:
         parent = block.parent
-        if not parent.runs_along(axis) and not (parent.parent and parent.parent.slots):
+        if not parent.runs_along(axis) and not parent.table:
             inner = sizes[parent].size[axis] - sum(sizes[parent].padding[axis::2])
             spare += inner - sizes[block].extent(axis)
         block = parent

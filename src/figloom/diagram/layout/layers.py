@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from figloom.core.geometry import Pair, Rect, X, Y
 from figloom.diagram.layout.layout import Layout
-from figloom.diagram.layout.room import Density
+from figloom.diagram.layout.measure import Density
 from figloom.diagram.layout.sizing import Setting, size_tree
 from figloom.diagram.layout.solving import Solution, constrain, outer, solve_across, solve_down
 from figloom.diagram.layout.titles import with_titles_clear
@@ -16,7 +16,7 @@ _BESIDE = {"above": (0, -1), "below": (0, 1), "left-of": (-1, 0), "right-of": (1
 _AIR = 3.0
 
 
-def lay_out(solution: Solution, with_offsets: bool = True) -> Layout:
+def lay_out(solution: Solution, with_offsets: bool) -> Layout:
     """The search for a fit leaves the offsets out, so that they move nothing else."""
     rects = _shifted(solution, (0.0, 0.0), with_offsets)
     layout = Layout(solution, (), solution.sprites, rects, solution.tree.wiring)
@@ -44,7 +44,7 @@ def _shifted(solution: Solution, by: Pair, with_offsets: bool) -> dict[str, Rect
 def _with_float(layout: Layout, node: Node) -> Layout:
     contexts, density = layout.solution.contexts, layout.density
     setting = Setting(Density(density.compact, 0.85, 0, rise=density.rise))
-    sizing = size_tree(build_tree(node, contexts.at(), {}), contexts, setting)
+    sizing = size_tree(build_tree(contexts, {}, node), contexts, setting)
     own = solve_down(solve_across(sizing, constrain(sizing, X), 0.0))
     body = own.rects[own.tree.root]
     x, y = _step(node, body, outer(own.tree.root, own.sprites, body), layout)
@@ -58,12 +58,8 @@ def _with_float(layout: Layout, node: Node) -> Layout:
 
 
 def _joined(one: Wiring, other: Wiring) -> Wiring:
-    wires, stubs, prongs = (
-        one.wires | other.wires,
-        one.stubs | other.stubs,
-        one.prongs | other.prongs,
-    )
-    return replace(one, wires=wires, stubs=stubs, prongs=prongs, hosts=one.hosts | other.hosts)
+    routed = ("wires", "stubs", "prongs", "hosts")
+    return replace(one, **{name: getattr(one, name) | getattr(other, name) for name in routed})
 
 
 def _step(node: Node, body: Rect, whole: Rect, layout: Layout) -> list[float]:

@@ -6,12 +6,10 @@ from functools import cached_property
 
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Pair, Rect
-from figloom.diagram.layout.measure import MeasuringContext, Sprite
-from figloom.diagram.layout.room import Density
-from figloom.diagram.layout.sizing import context_for
+from figloom.diagram.layout.measure import Density, MeasuringContext, Sprite
 from figloom.diagram.layout.solving import Solution
 from figloom.diagram.layout.wiring import Wiring
-from figloom.diagram.spec.document import split_reference
+from figloom.diagram.spec.document import Document, split_reference
 
 
 @frozen
@@ -24,9 +22,13 @@ class Layout:
     """The body of each node."""
     wiring: Wiring
 
+    @property
+    def document(self) -> Document:
+        return self.solution.contexts.document
+
     @cached_property
     def context(self) -> MeasuringContext:
-        return context_for(self.density, self.solution.contexts)
+        return self.solution.contexts.at(self.density)
 
     @property
     def density(self) -> Density:

@@ -30,6 +30,29 @@ _BESIDE: dict[SideName, Align] = {"left": "end", "right": "start"}
 _SQUARE_SHAPES = ("rect", "rounded", "bubble", "document", "cylinder")
 
 
+@frozen
+class Density:
+    compact: bool
+    """All type is at the smallest size allowed."""
+    spacing: float
+    wrap: int
+    """How hard words are wrapped, from 0."""
+    breadth: float = 0.0
+    """Added to the width of boxes, in a figure with room to spare."""
+    unwrap: bool = False
+    """Boxes in columns keep long labels on one line."""
+    flat: bool = False
+    """All words keep to as few lines as they can, to save height."""
+    rise: float = 1.0
+    """The share of the usual height that gaps and arrows get."""
+    glyphs: float = 1.0
+    """The scale of plots, pictures and the like."""
+
+    @property
+    def padding(self) -> float:
+        return 0.35 + 0.65 * self.rise
+
+
 class Cut(NamedTuple):
     """What layout chose in measuring a node. 0 leaves a thing as it comes."""
 
@@ -189,8 +212,8 @@ class Contexts:
         self.document, self._folder = document, folder
         self._made: dict[tuple[bool, float], MeasuringContext] = {}
 
-    def at(self, compact: bool = False, padding: float = 1.0) -> MeasuringContext:
-        key = (compact, padding)
+    def at(self, density: Density | None = None) -> MeasuringContext:
+        key = (density.compact, density.padding) if density else (False, 1.0)
         if key not in self._made:
             self._made[key] = MeasuringContext(self.document, self._folder, *key)
         return self._made[key]

@@ -1,6 +1,8 @@
 """Chooses, from the root down, where each block stands within the range left open to it."""
 
 from collections.abc import Container
+from functools import partial
+from math import inf
 from typing import NamedTuple
 
 from figloom.core.geometry import X, clamp
@@ -51,6 +53,7 @@ class _Placer:
     def __init__(self, bound: Axis, settled: Container[Block]) -> None:
         self._bound, self._axis, self._network = bound, bound.axis, bound.network.copy()
         self._sizes, self._size, self._settled = bound.sizes, bound.size, settled
+        self._least = partial(bound.least, network=self._network)
         self._placed: dict[Block, Interval] = {}
         self._gives: dict[Block, float] = {}
         self._tiles: dict[Block, bool] = {}
@@ -97,12 +100,6 @@ class _Placer:
             self._tiles[block] = bool(parts) and (shows(block, self._sizes) or all(parts))
         return self._tiles[block]
 
-    def _least(self, block: Block) -> float:
-        marks = self._bound.marks[block]
-        if marks.rigid:
-            return self._size(block)
-        return self._network.least_distance(marks.low, marks.high, self._size(block))
-
     def _put(self, block: Block, middle: float, size: float) -> float:
         """Returns where it ends."""
         network, marks = self._network, self._bound.marks[block]
@@ -133,15 +130,14 @@ class _Placer:
         if block.runs_along(self._axis):
             self._in_sequence(block, low, high)
         else:
-            align = block.owner.align if block.owner else None
+            align = block.align
             is_listed = block.parent and block.parent.axis != X and len(block.children) == 1
             if self._axis == X and is_listed and not self._is_boxed(block):
                 align = align or "start"
             elif self._axis == X and align == "end" and block.framed:
                 # A title at the left would otherwise stand over nothing.
-                high -= (
-                    high - low - max(self._sizes[child].extent(X) for child in block.children)
-                ) / 2
+                widest = max(self._sizes[child].extent(X) for child in block.children)
+                high -= (high - low - widest) / 2
             self._abreast(block.children, low, high, align)
 
     def _is_loose(self, block: Block) -> bool:
@@ -164,10 +160,8 @@ class _Placer:
         flush = flush_margins(blocks, self._sizes, axis)
         line = (low + before + high - after) / 2
         for block in sorted(blocks, key=lambda block: -self._size(block)):
-            start, end = (
-                low + self._sizes[block].margins[axis],
-                high - self._sizes[block].margins[axis + 2],
-            )
+            margins = self._sizes[block].margins
+            start, end = low + margins[axis], high - margins[axis + 2]
             least = self._least(block)
             size = max(least, min(end - start, least + self._give(block)))
             middle = (start + end) / 2 if block.children else line
@@ -226,23 +220,19 @@ class _Placer:
 
     def _in_sequence(self, block: Block, low: float, high: float) -> None:
         axis, members = self._axis, block.members(self._axis)
-        low, high = (
-            low + self._sizes[members[0]].margins[axis],
-            high - self._sizes[members[-1]].margins[axis + 2],
-        )
+        low += self._sizes[members[0]].margins[axis]
+        high -= self._sizes[members[-1]].margins[axis + 2]
         least = [self._least(member) for member in members]
         is_tiled = all(self._is_tile(member) for member in members)
         if is_tiled and axis == X and self._bound.tight.isdisjoint(members):
-            least = _evened(
-                least, high - low - sum(gap.least for gap in self._sizes[block].gaps[axis])
-            )
+            least = _evened(least, high - low - self._sizes[block].all_gaps(axis))
         # Members that are aligned elsewhere may allow an even spread only if it is smaller.
         plans = (self._spread(block, least, high - low, effort) for effort in _EFFORTS)
         plan = next(plans)
         if not is_tiled and not self._allows(members, plan):
             plan = next((each for each in plans if self._allows(members, each)), plan)
         parent = block.parent
-        edge = parent.owner.align if parent and parent.owner and parent.axis != axis else None
+        edge = parent.align if parent and parent.axis != axis else None
         if axis != X and not self._is_boxed(block):
             edge = edge or "start"
         spare = high - low - plan[-1].middle - plan[-1].size / 2
@@ -295,7 +285,7 @@ class _Placer:
 
     def _drift(self, members: list[Block], plan: list[_Spot], first: int, shift: float) -> float:
         """This gap's share of the distance by which a later member is held from its place."""
-        least, most = -float("inf"), float("inf")
+        least, most = -inf, inf
         for number in range(first, min(first + _LOOKAHEAD, len(members))):
             middle, wish = self._bound.marks[members[number]].middle, shift + plan[number].middle
             steps = number - first + 1 if first else 1

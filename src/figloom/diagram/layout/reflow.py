@@ -40,7 +40,7 @@ def room_for(block: Block, sizes: Sizes, width: float) -> float:
         width -= sum(sized.margins[X::2])
         if outer.axis == X:
             width -= sum(sizes[each].size[X] for each in outer.children if each is not inner)
-            width -= sum(gap.least for gap in sized.gaps[X])
+            width -= sized.all_gaps(X)
         width -= sum(sized.padding[X::2])
     return max(width, 0.0)
 

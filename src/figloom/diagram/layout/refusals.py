@@ -29,8 +29,8 @@ def refusals(solution: Solution) -> Iterator[Refusal]:
     for axis in (X, Y):
         for relation in relations(tree, axis):
             if (miss := _miss(relation, solution, axis)) > VISIBLE:
-                cuts = {block: solution.sprites[name].cut for name, block in tree.blocks.items()}
-                sizing = size_tree(tree, solution.contexts, Setting(solution.density, cuts=cuts))
+                setting = Setting(solution.density, cuts=solution.cuts())
+                sizing = size_tree(tree, solution.contexts, setting)
                 yield Refusal(relation, axis, miss, obstacle(sizing, axis, relation))
 
 

@@ -9,8 +9,8 @@ from figloom.core.geometry import X, Y
 from figloom.diagram.layout.axis import Axis
 from figloom.diagram.layout.blocks import Block, Interval
 from figloom.diagram.layout.network import Spacing, apart, coincide
-from figloom.diagram.layout.sizing import SIZE_AXES, Sizing
-from figloom.diagram.layout.tree import Tree
+from figloom.diagram.layout.sizing import Sizing
+from figloom.diagram.layout.tree import SIZE_AXES, Tree
 from figloom.diagram.layout.wiring import End, end_of
 
 Kind = Literal["low", "middle", "high", "size", "spread", "extent", "gap"]
@@ -39,10 +39,9 @@ def relations(tree: Tree, axis: int) -> list[Relation]:
     """In order of priority: gaps and sizes from the inside out, then rules as they are listed."""
     found = []
     for block in reversed(list(tree.root.walk())):
-        owner = block.owner
-        if owner and not isinstance(owner.gap, str) and block.runs_along(axis):
-            is_line = block.parent and block.parent.slots
-            found += [] if is_line else [Relation(owner.id, "gap", (End(block),))]
+        has_exact_gaps = not isinstance(block.gap, str) and block.runs_along(axis)
+        if block.owner and has_exact_gaps and not block.table:
+            found.append(Relation(block.owner.id, "gap", (End(block),)))
         if block.node and block.is_tight(axis):
             found.append(Relation(block.node.id, "extent", (End(block),)))
     for rule in tree.document.rules:
@@ -113,14 +112,11 @@ def _distribute(bound: Axis, ends: Sequence[End], draft: Mapping[Block, Interval
     else:
         ends = sorted(ends, key=lambda end: network.earliest(bound.marks_of(end).middle))
     marks = [bound.marks_of(end) for end in ends]
-    for ceilings in ({bound.end.position: max(bound.length, *_ends_of(draft))}, {}):
+    length = max([bound.length, *(high for _, high in draft.values())])
+    for ceilings in ({bound.end.position: length}, {}):
         for step in range(2 * _GAP_TRIES):
             gap = usual + _GAP_STEP * (step + 1) // 2 * (-1) ** step
             spacings = [each for a, b in pairwise(marks) for each in apart(a.high, b.low, gap)]
             if gap >= min(usual, 0) and network.attempt(spacings, ceilings):
                 return True
     return False
-
-
-def _ends_of(draft: Mapping[Block, Interval]) -> list[float]:
-    return [0.0, *(high for _, high in draft.values())]

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Pair, Side, X, Y, clamp
-from figloom.diagram.elements.connectors import edge_label, edge_thickness, shortest_length
+from figloom.diagram.elements.connectors import edge_label, edge_look, shortest_length
 from figloom.diagram.elements.context import Context
 from figloom.diagram.elements.overlays import overlay_margins
 from figloom.diagram.layout.blocks import Block, Gap
+from figloom.diagram.layout.measure import Density
 from figloom.diagram.layout.sizes import Sized, Sizes
 from figloom.diagram.layout.stubs import STUB_LENGTH
 from figloom.diagram.layout.tree import Tree
@@ -26,29 +27,6 @@ _LANE = 6.5
 _MOST_LANES = 6
 _FORK = 9.0
 _LOOP = 14.0
-
-
-@frozen
-class Density:
-    compact: bool
-    """All type is at the smallest size allowed."""
-    spacing: float
-    wrap: int
-    """How hard words are wrapped, from 0."""
-    breadth: float = 0.0
-    """Added to the width of boxes, in a figure with room to spare."""
-    unwrap: bool = False
-    """Boxes in columns keep long labels on one line."""
-    flat: bool = False
-    """All words keep to as few lines as they can, to save height."""
-    rise: float = 1.0
-    """The share of the usual height that gaps and arrows get."""
-    glyphs: float = 1.0
-    """The scale of plots, pictures and the like."""
-
-    @property
-    def padding(self) -> float:
-        return 0.35 + 0.65 * self.rise
 
 
 @frozen
@@ -86,8 +64,7 @@ class Room:
             self.margins[block][side] = used
 
     def gaps(self, block: Block, sizes: Sizes, axis: int) -> list[Gap]:
-        wanted = block.owner.gap if block.owner else "normal"
-        abut, gaps = _are_lanes(block, axis), []
+        wanted, abut, gaps = block.gap, _are_lanes(block, axis), []
         for number, (before, after) in enumerate(pairwise(block.members(axis))):
             margins = sizes[before].margins[axis + 2] + sizes[after].margins[axis]
             wires = self._wiring.across_gap.get((block, axis, number))
@@ -154,11 +131,14 @@ class Room:
         label = edge_label(edge, self._context, label_width(self._density, self._context))
         return (label.box.width, label.box.height) if label else (0.0, 0.0)
 
+    def _claim(self, block: Block, side: Side, needed: float) -> None:
+        self.margins[block][side] = max(self.margins[block][side], needed)
+
     def _claim_lanes(self) -> None:
         lanes: defaultdict[tuple[Block, Side], dict[str, float]] = defaultdict(dict)
         for passage in self._wiring.passages:
             edge = passage.wire.edge
-            width = _LANE + edge_thickness(edge, self._context) - 1
+            width = _LANE + edge_look(edge, self._context).thickness - 1
             width += 6 * (edge.style == "curve")
             if edge.label and passage.wire.lane is not None:
                 width += self._label(edge)[passage.side % 2] + 2
@@ -173,20 +153,17 @@ class Room:
         wire = self._wiring.wires.get(edge.id)
         if (side := self._wiring.stubs.get(edge.id)) is not None:
             length = max(STUB_LENGTH * self._context.unit, shortest_length(edge, self._context))
-            needed = length + 2 + self._label(edge)[side % 2]
-            self.margins[source.block][side] = max(self.margins[source.block][side], needed)
+            self._claim(source.block, side, length + 2 + self._label(edge)[side % 2])
         elif source.block is target.block and ends == (edge.start, edge.end):
             asked = edge.from_side or edge.to_side
             in_column = source.block.parent and source.block.parent.axis == Y and not source.part
             side = SIDES[asked] if asked else Side.RIGHT if in_column else Side.TOP
-            needed = _LOOP + self._label(edge)[side % 2]
-            margins = self.margins[source.block]
-            margins[side] = max(margins[side], needed)
+            self._claim(source.block, side, _LOOP + self._label(edge)[side % 2])
         if wire and (edge.id in self._wiring.prongs or edge.id in self._wiring.hosts):
             self._claim_fork(wire)
         if wire and edge.label and wire.lane is None and _are_lanes(wire.within, wire.axis):
-            margins, side = self.margins[source.block], Side.facing(wire.axis, wire.forwards)
-            margins[side] = max(margins[side], self._label(edge)[wire.axis])
+            side = Side.facing(wire.axis, wire.forwards)
+            self._claim(source.block, side, self._label(edge)[wire.axis])
         if wire and wire.facing and wire.axis == Y and edge.label:
             block = target.block if wire.fans_out else source.block
             self.reach[block] = max(self.reach[block], self._label(edge)[X] + 4)
@@ -197,10 +174,7 @@ class Room:
         is_target = edge.from_at is None or edge.id not in wiring.prongs
         block = (wire.target if is_target else wire.source).block
         around = block.lineage()[len(wire.within.lineage()) : -1]
-        is_framed = any(
-            isinstance(g.node, Group) and self._context.frame_style(g.node) != "none"
-            for g in around
-        )
+        is_framed = any(group.framed for group in around)
         asked = edge.to_side if is_target else edge.from_side
         if asked or (wire.facing and is_framed):
             side = SIDES[asked] if asked else Side.facing(wire.axis, wire.forwards != is_target)
@@ -208,7 +182,7 @@ class Room:
             # A slightly thicker prong has a shorter shaft, and moves nothing.
             needed = max(_FORK * self._context.unit, shortest_length(edge, self._context) - 2)
             needed += _LANE * (len(family) > 1 and not wiring.hosts.isdisjoint(family))
-            self.margins[block][side] = max(self.margins[block][side], needed)
+            self._claim(block, side, needed)
 
     def _claim_around(self, overlay: Overlay) -> None:
         needed = overlay_margins(overlay, self._context)
@@ -223,8 +197,7 @@ class Room:
                     outermost = (max if side >= 2 else min)(block.index for block in fork)
                     if fork[number].index != outermost:
                         continue
-                margins = self.margins[member]
-                margins[side] = max(margins[side], needed[side])
+                self._claim(member, side, needed[side])
 
 
 def _are_lanes(block: Block, axis: int) -> bool:

@@ -25,6 +25,9 @@ class Sized:
     def extent(self, axis: int) -> float:
         return self.margins[axis] + self.size[axis] + self.margins[axis + 2]
 
+    def all_gaps(self, axis: int) -> float:
+        return sum(gap.least for gap in self.gaps[axis])
+
     @property
     def stretches(self) -> bool:
         return self.sprite is None or self.sprite.sketch.stretches

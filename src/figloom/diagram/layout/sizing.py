@@ -8,11 +8,19 @@ from math import ceil, inf
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Pair, X, Y
 from figloom.diagram.layout.blocks import Block
-from figloom.diagram.layout.measure import NATURAL, Contexts, Cut, MeasuringContext, Sprite, measure
-from figloom.diagram.layout.room import Density, Room, Trims
+from figloom.diagram.layout.measure import (
+    NATURAL,
+    Contexts,
+    Cut,
+    Density,
+    MeasuringContext,
+    Sprite,
+    measure,
+)
+from figloom.diagram.layout.network import PLAY
+from figloom.diagram.layout.room import Room, Trims
 from figloom.diagram.layout.sizes import Sized, Sizes, abreast, line_insets
 from figloom.diagram.layout.tree import Tree
-from figloom.diagram.layout.wiring import end_of
 from figloom.diagram.leaves.box import BoxNode
 from figloom.diagram.leaves.leaf import LONGEST_LINE, Leaf
 from figloom.diagram.spec.document import Node
@@ -24,7 +32,6 @@ _HIGH_SHAPES = {"trapezoid-left": "funnel", "trapezoid-right": "funnel", "cylind
 _LONG_BOX = 114.0
 _WIDTH_STEP = 6.0
 """Where there is room, box widths are multiples of this, so that many come out equal."""
-SIZE_AXES = {"width": (X,), "height": (Y,), "size": (X, Y)}
 
 
 @frozen
@@ -54,17 +61,13 @@ class Sizing:
 
     @property
     def context(self) -> MeasuringContext:
-        return context_for(self.setting.density, self.contexts)
+        return self.contexts.at(self.setting.density)
 
     def extent(self, axis: int) -> float:
         return self.sizes[self.tree.root].extent(axis)
 
     def under(self, setting: Setting) -> "Sizing":
         return size_tree(self.tree, self.contexts, setting)
-
-
-def context_for(density: Density, contexts: Contexts) -> MeasuringContext:
-    return contexts.at(density.compact, density.padding)
 
 
 def size_tree(tree: Tree, contexts: Contexts, setting: Setting) -> Sizing:
@@ -95,7 +98,7 @@ def is_cramped(sizing: Sizing) -> bool:
 class _Sizer:
     def __init__(self, tree: Tree, contexts: Contexts, setting: Setting) -> None:
         self._tree, self._setting, self._density = tree, setting, setting.density
-        self._context = context_for(setting.density, contexts)
+        self._context = contexts.at(setting.density)
         self.room = Room(tree, self._context, setting.density, setting.askew, setting.trims)
         self.sizes: dict[Block, Sized] = {}
         self.wraps = dict(setting.wraps)
@@ -104,18 +107,13 @@ class _Sizer:
 
     def size_all(self) -> None:
         self._size(self._tree.root)
-        rules = [rule for rule in self._tree.document.rules if rule.same in SIZE_AXES]
-        for rule in rules:
-            blocks = [end_of(name, self._tree.blocks).block for name in rule.of]
-            for axis in SIZE_AXES[rule.same]:
-                keys = [(block, axis) for block in blocks]
-                sizes = [
-                    max(self.sizes[b].size[axis], self._floors.get((b, axis), 0)) for b in blocks
-                ]
-                given = [self.sizes[b].size[axis] for b in blocks if b.node and b.node.length(axis)]
-                self._floors.update(dict.fromkeys(keys, given[0] if given else max(sizes)))
-                self._exact.update(keys if given else ())
-        if rules:
+        for twins, axis in self._tree.twins:
+            keys = [(block, axis) for block in twins]
+            sizes = [max(self.sizes[b].size[axis], self._floors.get((b, axis), 0)) for b in twins]
+            given = [self.sizes[b].size[axis] for b in twins if b.node and b.node.length(axis)]
+            self._floors.update(dict.fromkeys(keys, given[0] if given else max(sizes)))
+            self._exact.update(keys if given else ())
+        if self._tree.twins:
             self._size(self._tree.root)
 
     def relax(self, block: Block, width: float, groups_too: bool) -> None:
@@ -177,12 +175,9 @@ class _Sizer:
             breadth = 0.0 if is_large else min(self._density.breadth, 0.4 * sprite.width)
             sized.size[X] = ceil((sprite.width + breadth) / _WIDTH_STEP) * _WIDTH_STEP
         if self._floors:
-            width, height = (self._ruled(block, axis) for axis in (X, Y))
-            if any(
-                ruled and abs(ruled - now) > 0.02
-                for ruled, now in zip((width, height), sized.size, strict=True)
-            ):
-                cut = sprite.cut._replace(width=width, height=height)
+            ruled = [self._ruled(block, axis) for axis in (X, Y)]
+            if any(ruled[axis] and abs(ruled[axis] - sized.size[axis]) > PLAY for axis in (X, Y)):
+                cut = sprite.cut._replace(width=ruled[X], height=ruled[Y])
                 self._dress(block, measure(node, self._context, cut))
 
     def _ruled(self, block: Block, axis: int) -> float:
@@ -205,10 +200,8 @@ class _Sizer:
         is_listed = density.unwrap and in_column and isinstance(node, BoxNode)
         if _outer_height(natural) > 2 * context.type_size and (is_listed or density.flat):
             longest = round(LONGEST_LINE * context.unit, 2)
-            wide = measure(
-                node, context, cut._replace(wrap=longest, caption=0.6 * longest * density.flat)
-            )
-            if _outer_height(wide) < _outer_height(natural):
+            cut = cut._replace(wrap=longest, caption=0.6 * longest * density.flat)
+            if _outer_height(wide := measure(node, context, cut)) < _outer_height(natural):
                 return wide
         return natural
 
@@ -258,7 +251,7 @@ class _Sizer:
     def _content(self, block: Block, axis: int, gaps: float) -> float:
         members, sizes = block.members(axis), self.sizes
         if not block.runs_along(axis):
-            return abreast(members, sizes, axis, block.owner.align if block.owner else None)
+            return abreast(members, sizes, axis, block.align)
         length = sum(sizes[member].size[axis] for member in members) + gaps
         length += sizes[members[0]].margins[axis] + sizes[members[-1]].margins[axis + 2]
         if members is block.slots:

@@ -9,12 +9,11 @@ from figloom.core.geometry import Rect, X, Y
 from figloom.diagram.layout.aligning import align
 from figloom.diagram.layout.axis import Axis
 from figloom.diagram.layout.blocks import Block, Interval
-from figloom.diagram.layout.measure import Contexts, Cut, Sprite, measure
+from figloom.diagram.layout.measure import Contexts, Cut, Density, Sprite, measure
 from figloom.diagram.layout.network import PLAY
 from figloom.diagram.layout.placing import place
 from figloom.diagram.layout.relations import impose, relations
-from figloom.diagram.layout.room import Density
-from figloom.diagram.layout.sizing import SIZE_AXES, Sizing
+from figloom.diagram.layout.sizing import Sizing
 from figloom.diagram.layout.tree import Tree
 from figloom.diagram.scene.paths import around
 from figloom.diagram.spec.document import Group
@@ -43,6 +42,9 @@ class Solution:
     sprites: Mapping[str, Sprite]
     rects: Mapping[Block, Rect]
     width: float
+
+    def cuts(self) -> dict[Block, Cut]:
+        return {block: self.sprites[name].cut for name, block in self.tree.blocks.items()}
 
 
 def constrain(sizing: Sizing, axis: int, limit: float = inf, page: float = 0.0) -> Axis:
@@ -141,12 +143,7 @@ def hugged(
     tree: Tree, sprites: Mapping[str, Sprite], rects: Mapping[Block, Rect]
 ) -> dict[Block, Rect]:
     """Rounded as they are stored. A group that shows nothing is as large as what it holds."""
-    sized = {
-        (name, axis)
-        for rule in tree.document.rules
-        for axis in SIZE_AXES.get(rule.same, ())
-        for name in rule.of
-    }
+    sized = {(block, axis) for twins, axis in tree.twins for block in twins}
     result: dict[Block, Rect] = {}
     for block in reversed(list(tree.root.walk())):
         sprite = sprites[block.node.id] if block.node else None
@@ -155,7 +152,7 @@ def hugged(
             continue
         sides = list(Rect.around(outer(child, sprites, result[child]) for child in block.children))
         for axis in (X, Y) if block.node and block in rects else ():
-            if block.span(axis) not in (None, "hug") or (block.name, axis) in sized:
+            if block.span(axis) not in (None, "hug") or (block, axis) in sized:
                 sides[axis::2] = rects[block][axis::2]
         result[block] = snapped(Rect(*sides))
     return result

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from figloom.core.geometry import X, Y
 from figloom.diagram.elements.context import Context
-from figloom.diagram.layout.blocks import Block, slot_of
+from figloom.diagram.layout.blocks import Block
 from figloom.diagram.layout.network import Network
 from figloom.diagram.spec.document import Document, Group, Node, split_reference, walk
 
@@ -73,8 +73,9 @@ class Builder:
 def _grid(node: Node | None, group: Group, cells: list[Block], columns: int) -> Block:
     starts = range(0, len(cells), columns)
     rows = [Block(None, group, X, cells[start : start + columns]) for start in starts]
-    slots = [slot_of(cells[column::columns], Y, group) for column in range(columns)]
-    return Block(node, group, Y, rows, [slot for slot in slots if slot.children])
+    filled = range(min(columns, len(cells)))
+    slots = [Block(None, group, Y, cells[n::columns], is_slot=True) for n in filled]
+    return Block(node, group, Y, rows, slots)
 
 
 def _direction(group: Group) -> tuple[int, bool]:
@@ -132,7 +133,7 @@ def _lanes(group: Group, children: list[Block], document: Document) -> Block:
         steps[network.earliest(mark)].append(cell)
     order = -1 if backwards else 1
     lanes = [replace(lane, axis=axis, children=lane.children[::order]) for lane in lanes]
-    slots = [slot_of(steps[step], 1 - axis, group) for step in sorted(steps, reverse=backwards)]
+    slots = [Block(None, group, 1 - axis, steps[n], is_slot=True) for n in sorted(steps)[::order]]
     return Block(group, group, 1 - axis, lanes, slots)
 
 

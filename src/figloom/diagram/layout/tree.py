@@ -1,15 +1,19 @@
 """A document as rows and columns, with its arrows traced through them."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from figloom.core.frozen import frozen
-from figloom.diagram.elements.context import Context
+from figloom.core.geometry import X, Y
 from figloom.diagram.layout.blocks import Block
+from figloom.diagram.layout.measure import Contexts
 from figloom.diagram.layout.structure import Break, Builder
-from figloom.diagram.layout.wiring import Wiring, trace_wiring
+from figloom.diagram.layout.wiring import Wiring, end_of, trace_wiring
 from figloom.diagram.spec.document import Document, Group, Node, split_reference, walk
 from figloom.diagram.spec.edge import Edge
+
+SIZE_AXES = {"width": (X,), "height": (Y,), "size": (X, Y)}
 
 
 @frozen
@@ -22,10 +26,20 @@ class Tree:
     breaks: Mapping[str, Break]
     """By the name of the block that is broken."""
 
+    @cached_property
+    def twins(self) -> list[tuple[list[Block], int]]:
+        """The blocks that each rule gives one size, with the axis."""
+        return [
+            ([end_of(name, self.blocks).block for name in rule.of], axis)
+            for rule in self.document.rules
+            for axis in SIZE_AXES.get(rule.same, ())
+        ]
 
-def build_tree(top: Node, context: Context, breaks: Mapping[str, Break]) -> Tree:
-    document = _layer(context.document, top)
-    builder = Builder(document, context, breaks)
+
+def build_tree(contexts: Contexts, breaks: Mapping[str, Break], top: Node | None = None) -> Tree:
+    """Of the figure, or of the floating node `top`."""
+    document = _layer(contexts.document, top or contexts.document.root)
+    builder = Builder(document, contexts.at(), breaks)
     root = builder.block(document.root)
     blocks = {block.node.id: block for block in root.walk() if block.node}
     return Tree(document, root, blocks, trace_wiring(document, blocks), builder.used)

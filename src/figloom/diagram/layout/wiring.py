@@ -186,10 +186,10 @@ def _wire(edge: Edge, source: End, target: End, in_lane: bool = False) -> Wire |
     within = one[depth - 1]
     axis, start, stop = within.axis, one[depth].index, other[depth].index
     hops = len(one) + len(other) - 2 * depth - 2
-    if within.parent and within.parent.slots:
+    if within.table:
         # Within a line of a grid or lanes, distance is counted in slots.
-        within = within.parent
-        start, stop = (_slot(within, cell) for cell in (one[depth], other[depth]))
+        within = within.table
+        start, stop = within.slot_number(one[depth]), within.slot_number(other[depth])
     wire = Wire(edge, source, target, within, axis, start, stop, hops)
     asked = [SIDES[side] if side else None for side in (edge.from_side, edge.to_side)]
     leave = Side.facing(axis, wire.forwards)
@@ -228,10 +228,6 @@ def _sets_off(lineage: list[Block], axis: int, forwards: bool) -> bool:
     return is_stacked and not any(_in_the_way(lineage, axis, forwards))
 
 
-def _slot(table: Block, cell: Block) -> int:
-    return next(number for number, slot in enumerate(table.slots) if cell in slot.children)
-
-
 def _in_the_way(lineage: list[Block], axis: int, forwards: bool) -> Iterator[list[Block]]:
     """At each level, the siblings that lie ahead of an end on its way out."""
     for block in lineage[1:]:
@@ -245,19 +241,12 @@ def _in_the_way(lineage: list[Block], axis: int, forwards: bool) -> Iterator[lis
 def _lane_side(wire: Wire, one: list[Block], other: list[Block]) -> Side:
     """Where the ends can get out. Failing that, skips go above or left, and feedback opposite."""
     across = 1 - wire.axis
-    hindrance = [
-        sum(len(ahead) for end in (one, other) for ahead in _in_the_way(end, across, high))
-        for high in (False, True)
-    ]
-    if hindrance[0] != hindrance[1]:
-        return Side.facing(across, hindrance[1] < hindrance[0])
-    captioned = [
-        sum(has_caption(end[-1], Side.facing(across, high)) for end in (one, other))
-        for high in (False, True)
-    ]
-    if captioned[0] != captioned[1]:
-        return Side.facing(across, captioned[1] < captioned[0])
-    return Side.facing(across, not wire.forwards)
+
+    def hindrance(high: bool) -> tuple[int, int]:
+        walls = sum(len(ahead) for end in (one, other) for ahead in _in_the_way(end, across, high))
+        return walls, sum(has_caption(end[-1], Side.facing(across, high)) for end in (one, other))
+
+    return Side.facing(across, min((not wire.forwards, wire.forwards), key=hindrance))
 
 
 def _passages(wire: Wire) -> Iterator[Passage]:

@@ -8,16 +8,16 @@ from figloom.core.frozen import frozen
 from figloom.core.geometry import Rect, X, Y
 from figloom.diagram.layout.blocks import Block
 from figloom.diagram.layout.measure import Cut, MeasuringContext, Sprite, measure
+from figloom.diagram.layout.network import PLAY
 from figloom.diagram.layout.relations import relations
 from figloom.diagram.layout.room import Room
-from figloom.diagram.layout.sizing import SIZE_AXES
-from figloom.diagram.layout.tree import Tree
+from figloom.diagram.layout.tree import SIZE_AXES, Tree
 from figloom.diagram.memory.placement import NO_SIDES, Bond, Placement, Seat, Sides
 from figloom.diagram.memory.recording import claims_of, form_of, four, group_around, order_of
 from figloom.diagram.spec.document import split_reference
 
 ByAxis = tuple[set[Block], set[Block]]
-_UNSEEN = 0.02
+AIR = 3.0
 _DOWN = ("y", "top", "bottom", "y-gap")
 
 
@@ -60,6 +60,10 @@ class Changes:
     @property
     def asks_for_room(self) -> bool:
         return any(max(sides) > 0 for sides in self.claims.values())
+
+    def least_gap(self, group: Block, axis: int, number: int) -> float:
+        wires = self.tree.wiring.across_gap.get((group, axis, number))
+        return self.room.for_arrows(wires, axis, "tight") if wires else AIR
 
 
 def compare(tree: Tree, context: MeasuringContext, room: Room, placement: Placement) -> Changes:
@@ -115,7 +119,7 @@ def _head_of(wrapper: Block, seats: Mapping[Block, Seat]) -> Block | None:
 def _is_as_it_was(sprite: Sprite, seat: Seat) -> bool:
     now = (sprite.width, sprite.height, *sprite.margins, *sprite.padding)
     then = (*seat.natural, *seat.margins, *seat.padding)
-    return all(abs(a - b) < _UNSEEN for a, b in zip(now, then, strict=True))
+    return all(abs(a - b) < PLAY for a, b in zip(now, then, strict=True))
 
 
 def _more_claimed(claims: Mapping[str, Sides], placement: Placement) -> dict[str, Sides]:
@@ -152,7 +156,7 @@ def _keeps_its_lines(table: Block, axis: int, changes: Changes) -> bool:
     if is_new or len(cells) != changes.populations[table.name]:
         return False
     spans = (Rect.around(changes.seats[cell].rect for cell in line) for line in lines)
-    return all(a[axis + 2] <= b[axis] + _UNSEEN for a, b in pairwise(spans))
+    return all(a[axis + 2] <= b[axis] + PLAY for a, b in pairwise(spans))
 
 
 def _let_go(changes: Changes, block: Block, axis: int) -> None:

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from figloom.core.frozen import frozen
 from figloom.diagram.layout.blocks import Block, Interval
+from figloom.diagram.layout.network import PLAY
 from figloom.diagram.layout.sizes import Sized, insets, shows
-from figloom.diagram.layout.sizing import SIZE_AXES, Sizing
-from figloom.diagram.layout.wiring import end_of
-from figloom.diagram.memory.changes import Changes
+from figloom.diagram.layout.sizing import Sizing
+from figloom.diagram.memory.changes import AIR, Changes
 from figloom.diagram.memory.placement import NO_SIDES
 from figloom.diagram.memory.recording import gap_name
-from figloom.diagram.memory.refitting import AIR, Refit
+from figloom.diagram.memory.refitting import Refit
 
 _UNSEEN_PADDING = 2.0
 """A frame that gains a title would like a little more, which is not worth a push."""
@@ -80,17 +80,14 @@ class _Easer:
             margins[axis] = min(margins[axis], self.former[block][0] + self._more(block, axis))
 
     def match_twins(self) -> None:
-        tree, axis = self._changes.tree, self._axis
-        for rule in tree.document.rules:
-            if axis in SIZE_AXES.get(rule.same, ()):
-                twins = [end_of(name, tree.blocks).block for name in rule.of]
-                low, high = self.former.get(twins[0], (0.0, 0.0))
-                if rect := self._refit.rects.get(twins[0]):
-                    low, high = rect[axis::2]
-                most = max(high - low, *(self.sizes[twin].size[axis] for twin in twins))
-                for twin in twins:
-                    if self.sizes[twin].stretches and not twin.is_tight(axis):
-                        self.sizes[twin].size[axis] = most
+        axis = self._axis
+        for twins in (twins for twins, own in self._changes.tree.twins if own == axis):
+            rect = self._refit.rects.get(twins[0])
+            low, high = rect[axis::2] if rect else self.former.get(twins[0], (0.0, 0.0))
+            most = max(high - low, *(self.sizes[twin].size[axis] for twin in twins))
+            for twin in twins:
+                if self.sizes[twin].stretches and not twin.is_tight(axis):
+                    self.sizes[twin].size[axis] = most
 
     def _is_in_place(self, block: Block) -> bool:
         return block in self.former and block not in self._displaced
@@ -101,7 +98,7 @@ class _Easer:
         sprite = self._natural[block].sprite
         if block in self._refit.pushing and sprite:
             more += sprite.margins[side] - self._changes.seats[block].margins[side]
-        if abs(more) > 0.02:
+        if abs(more) > PLAY:
             self.strained.add(block)
         return more
 
@@ -111,7 +108,7 @@ class _Easer:
     def _ease_gaps(self, group: Block) -> None:
         axis, gaps = self._axis, list(self.sizes[group].gaps[self._axis])
         is_reordered = group in self._changes.loose[axis]
-        is_exact = group.owner and not isinstance(group.owner.gap, str)
+        is_exact = not isinstance(group.gap, str)
         for number, (before, after) in enumerate(pairwise(group.members(axis))):
             if self._is_in_place(before) and self._is_in_place(after):
                 was, gap = self.former[after][0] - self.former[before][1], gaps[number]
@@ -130,10 +127,8 @@ class _Easer:
 
     def _tightest(self, group: Block, number: int) -> float:
         """What a rule brings into line uses up the gap beside it before it pushes."""
-        axis, changes = self._axis, self._changes
+        axis, between = self._axis, self._changes.least_gap(group, self._axis, number)
         before, after = (self._natural[each] for each in group.members(axis)[number : number + 2])
-        wires = changes.tree.wiring.across_gap.get((group, axis, number))
-        between = changes.room.for_arrows(wires, axis, "tight") if wires else AIR
         return before.margins[axis + 2] + between + after.margins[axis]
 
     def _ease_margins(self, member: Block, group: Block, before: float, after: float) -> None:
@@ -149,9 +144,7 @@ class _Easer:
         axis, sized = self._axis, self.sizes[group]
         members = [self.sizes[member] for member in group.members(axis)]
         if group.runs_along(axis):
-            length = sum(each.size[axis] for each in members) + sum(
-                g.least for g in sized.gaps[axis]
-            )
+            length = sum(each.size[axis] for each in members) + sized.all_gaps(axis)
             length += members[0].margins[axis] + members[-1].margins[axis + 2]
         else:
             length = max(each.extent(axis) for each in members)

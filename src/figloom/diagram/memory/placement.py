@@ -1,7 +1,9 @@
 """A layout as text, one entry to a line, so that it can be stored and merged."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import field, replace
 from typing import Annotated, TypeVar
 
@@ -10,12 +12,13 @@ from pydantic import Field, ValidationError
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Rect
 from figloom.core.values import Value
-from figloom.diagram.layout.room import Density
+from figloom.diagram.layout.measure import NATURAL, Density
 from figloom.diagram.scene.paths import around
 
 HEADING = "figloom placement 1"
 Length = Annotated[float, Field(ge=-50_000, le=50_000)]
 Extent = Annotated[float, Field(ge=0, le=50_000)]
+_Scale = Annotated[float, Field(ge=0, le=4)]
 Share = Annotated[float, Field(ge=0.1, le=3)]
 Sides = tuple[Length, Length, Length, Length]
 """Left, top, right and bottom."""
@@ -57,10 +60,7 @@ class Seat(Value):
     natural: tuple[Extent, Extent]
     margins: Sides = NO_SIDES
     padding: Sides = NO_SIDES
-    cut: tuple[Extent, Annotated[float, Field(ge=0, le=4)], Extent, Extent, Extent, Extent] = (
-        *NO_SIDES,
-        *(0.0, 0.0),
-    )
+    cut: tuple[Extent, _Scale, Extent, Extent, Extent, Extent] = NATURAL
     form: tuple[str, str]
     """By axis, a digest of the fields that shape it."""
     order: str = ""
@@ -139,22 +139,20 @@ def read_placement(text: str) -> Placement | None:
     lines = text.splitlines()
     if HEADING not in lines[:1]:
         return None
-    rows = [line.split(" ", 2) for line in lines]
+    rows = defaultdict[str, list[list[str]]](list)
+    for kind, *row in (line.split(" ", 2) for line in lines if line.count(" ") >= 2):
+        rows[kind].append(row)
 
     def table(kind: str, model: type[_Entry]) -> dict[str, _Entry]:
         entries = {}
-        for row in rows:
-            if len(row) == 3 and row[0] == kind:
-                try:
-                    entries[row[1]] = model.model_validate_json(row[2])
-                except ValidationError:
-                    continue
+        for name, written in rows[kind]:
+            with suppress(ValidationError):
+                entries[name] = model.model_validate_json(written)
         return entries
 
     if not (page := table("page", Page).get("figure")):
         return None
-    routes = {row[1]: row[2] for row in rows if len(row) == 3 and row[0] == "edge"}
-    seats, claims = table("node", Seat), table("room", Reserve)
+    seats, claims, routes = table("node", Seat), table("room", Reserve), dict(rows["edge"])
     return Placement(page, seats, claims, table("rule", Bond), table("fold", Fold), routes)
 
 

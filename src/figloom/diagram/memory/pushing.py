@@ -61,9 +61,8 @@ class _Pusher:
         if self._axis == Y:
             self._hold_shapes()
         was = self._former[root][1] + bound.sizes[root].margins[self._axis + 2]
-        length = max(
-            bound.length, self._page or was * (not self._closes or was < bound.length + 0.5)
-        )
+        keeps_length = not self._closes or was < bound.length + 0.5
+        length = max(bound.length, self._page or (was if keeps_length else 0.0))
         self._network.close(bound.end, length)
         self._network.fix(bound.origin, 0.0)
         settled = self._grant_wishes()
@@ -78,10 +77,8 @@ class _Pusher:
         return lower or any(min(sides[Y::2]) < 0 for sides in claims.values())
 
     def _attempt(self, spacings: list[Spacing]) -> bool:
-        limit = max(self._page, self._bound.length)
-        return self._network.attempt(
-            spacings, {self._bound.end.position: limit} if self._page else {}
-        )
+        ceilings = {self._bound.end.position: max(self._page, self._bound.length)}
+        return self._network.attempt(spacings, ceilings if self._page else {})
 
     def _has_place(self, block: Block) -> bool:
         return block in self._former and block not in self._adrift
@@ -94,8 +91,7 @@ class _Pusher:
         heads = self._changes.heads
         for group in self._blocks:
             if group.children and not group.runs_along(self._axis):
-                align = group.owner.align if group.owner else None
-                flush = {"start": 0, "end": 2}.get(align or "", 1)
+                flush = {"start": 0, "end": 2}.get(group.align or "", 1)
                 placed = list(filter(self._has_place, group.children))
                 panels = filter(self._shows, placed)
                 leaves = [each for each in placed if not each.children]
@@ -115,9 +111,8 @@ class _Pusher:
             elif self._stays(a) and self._stays(b) and (tie := self._tie(a, b, 1)):
                 yield tie
             elif self._falls_in(wire):
-                yield coincide(
-                    *(self._bound.marks_of(e).middle for e in (wire.source, wire.target))
-                )
+                source, target = map(self._bound.marks_of, (wire.source, wire.target))
+                yield coincide(source.middle, target.middle)
 
     def _stays(self, block: Block) -> bool:
         """Whether it is a leaf in its place, or one that has only been given a new neighbour."""
@@ -165,11 +160,7 @@ class _Pusher:
                 last.append(self._hold_shape(group))
             elif self._closes and group.runs_along(Y) and group not in self._changes.loose[Y]:
                 for a, b in pairwise(members):
-                    if (
-                        self._touched.isdisjoint((a, b))
-                        and self._has_place(a)
-                        and self._has_place(b)
-                    ):
+                    if self._touched.isdisjoint((a, b)) and all(map(self._has_place, (a, b))):
                         was = self._former[b][0] - self._former[a][1]
                         self._attempt([(self._marks[a].high, self._marks[b].low, was)])
         for spacing in last:
@@ -179,21 +170,14 @@ class _Pusher:
         """Returns what keeps it from growing, which gives way to all the rest."""
         members, marks = group.members(Y), self._marks[group]
         first, start = self._marks[members[0]].low, self._former[members[0]][0]
-        places = [
-            pair
-            for each in members
-            for pair in zip(self._marks[each], self._was(each), strict=True)
-        ]
+        places = [(self._marks[each][n], self._was(each)[n]) for each in members for n in range(3)]
         for play in (0.0, PLAY):
-            if self._attempt(
-                [s for mark, at in places for s in apart(first, mark, at - start, play)]
-            ):
+            held = (apart(first, mark, at - start, play) for mark, at in places)
+            if self._attempt([spacing for pair in held for spacing in pair]):
                 break
         low, high = self._former[group]
-        (after_top, near_top), (before_end, near_end) = (
-            apart(marks.low, first, start - low),
-            apart(first, marks.high, high - start),
-        )
+        after_top, near_top = apart(marks.low, first, start - low)
+        before_end, near_end = apart(first, marks.high, high - start)
         may_shrink = self._closes and self._shows(group) and group.parent in self._disturbed
         for spacing in (near_top,) if may_shrink else (near_top, after_top, before_end):
             self._attempt([spacing])
@@ -229,16 +213,10 @@ class _Pusher:
 
     def _wishes(self, block: Block, is_whole: bool) -> Iterator[tuple[Mark, float]]:
         marks, network, (low, middle, high) = self._marks[block], self._network, self._was(block)
-        if (
-            not block.children
-            or block in self._changes.resized
-            or not (is_whole or self._shows(block))
-        ):
+        is_resized = block in self._changes.resized
+        if not block.children or is_resized or not (is_whole or self._shows(block)):
             yield marks.middle, middle
-            half = (
-                max(self._bound.size(block), (high - low) * (block not in self._changes.resized))
-                / 2
-            )
+            half = max(self._bound.size(block), 0.0 if is_resized else high - low) / 2
             low, high = (network.earliest(marks.middle) + step for step in (-half, half))
         if not marks.rigid:
             yield marks.low, low

@@ -6,13 +6,11 @@ from math import dist
 
 from figloom.core.geometry import X, Y
 from figloom.diagram.layout.blocks import Block
-from figloom.diagram.layout.measure import Contexts
-from figloom.diagram.layout.room import Density
-from figloom.diagram.layout.sizing import SIZE_AXES, Setting, context_for, is_cramped, size_tree
+from figloom.diagram.layout.measure import Contexts, Density
+from figloom.diagram.layout.sizing import Setting, is_cramped, size_tree
 from figloom.diagram.layout.solving import Plan, Solution, hugged, solution_of, suited
 from figloom.diagram.layout.structure import Break
 from figloom.diagram.layout.tree import build_tree
-from figloom.diagram.layout.wiring import end_of
 from figloom.diagram.memory.changes import Changes, compare
 from figloom.diagram.memory.easing import ease
 from figloom.diagram.memory.placement import Placement
@@ -40,11 +38,11 @@ def recall(contexts: Contexts, placement: Placement) -> list[Solution]:
     """
     density, width = placement.page.density, placement.page.width
     breaks = {name: Break(fold.columns, fold.lines) for name, fold in placement.folds.items()}
-    tree = build_tree(contexts.document.root, contexts.at(), breaks)
+    tree = build_tree(contexts, breaks)
     folded = (contexts.document.nodes.get(name.partition("/")[0]) for name in breaks)
     if any(group and not group.wrap for group in folded):
         return []
-    context = context_for(density, contexts)
+    context = contexts.at(density)
     changes = compare(tree, context, untrimmed_room(tree, context, density), placement)
     broken = {tree.blocks[name.partition("/")[0]] for name in tree.breaks}
     if broken & changes.loose[X] or not any(not block.children for block in changes.seats):
@@ -101,14 +99,10 @@ def _settings(
 
 
 def _setting(changes: Changes, fitted: Refit, density: Density, free: set[Block]) -> Setting:
-    floors = {}
-    for rule in changes.tree.document.rules:
-        first = end_of(rule.of[0], changes.tree.blocks).block
-        for axis in SIZE_AXES.get(rule.same, ()) if first in fitted.rects else ():
-            floors[first, axis] = fitted.rects[first].size(axis)
+    leaders = ((twins[0], axis) for twins, axis in changes.tree.twins if twins[0] in fitted.rects)
     return Setting(
         density,
         cuts={block: sprite.cut for block, sprite in fitted.sprites.items() if block not in free},
         boxes={block: size for block, size in fitted.sizes.items() if block not in free},
-        floors=floors,
+        floors={(block, axis): fitted.rects[block].size(axis) for block, axis in leaders},
     )

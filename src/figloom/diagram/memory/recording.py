@@ -6,8 +6,8 @@ from dataclasses import asdict
 from figloom.core.geometry import X, Y
 from figloom.diagram.elements.context import Context
 from figloom.diagram.layout.blocks import Block
-from figloom.diagram.layout.room import Density, Room, Trims
-from figloom.diagram.layout.sizing import context_for
+from figloom.diagram.layout.measure import Density
+from figloom.diagram.layout.room import Room, Trims
 from figloom.diagram.layout.solving import Solution
 from figloom.diagram.layout.tree import Tree
 from figloom.diagram.memory.placement import (
@@ -31,7 +31,7 @@ def record(
     solution: Solution, width: float, left: float, height: float, routes: Mapping[str, str]
 ) -> Placement:
     """`width` is the print width, and `height` the height as drawn."""
-    tree, context = solution.tree, context_for(solution.density, solution.contexts)
+    tree, context = solution.tree, solution.contexts.at(solution.density)
     page = Page(
         settings=settings_of(solution.contexts.at(), width),
         width=round(solution.width, 3),

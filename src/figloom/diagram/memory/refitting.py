@@ -9,14 +9,11 @@ from figloom.core.frozen import frozen
 from figloom.core.geometry import Rect, X, Y, clamp
 from figloom.diagram.layout.blocks import Block, Interval
 from figloom.diagram.layout.measure import Sprite, measure
-from figloom.diagram.layout.sizing import SIZE_AXES
-from figloom.diagram.layout.wiring import end_of
+from figloom.diagram.layout.network import PLAY
 from figloom.diagram.leaves.leaf import LONGEST_LINE, Leaf
-from figloom.diagram.memory.changes import Changes
+from figloom.diagram.memory.changes import AIR, Changes
 from figloom.diagram.spec.document import split_reference
 
-AIR = 3.0
-_UNSEEN = 0.02
 _LOOSE_FIT = (14.0, 6.0)
 """A box whose words have shrunk by this much shrinks with them."""
 _CLOSES = 8.0
@@ -46,10 +43,8 @@ def refit(changes: Changes, width: float, spill: int) -> Refit:
     fitter = _Refitter(changes, width, spill)
     for block in changes.altered:
         (fitter.refit_frame if block.children else fitter.refit_leaf)(block)
-    for rule in changes.tree.document.rules:
-        twins = [end_of(name, changes.tree.blocks).block for name in rule.of]
-        for axis in SIZE_AXES.get(rule.same, ()):
-            fitter.match_twins([each for each in twins if each in fitter.rects], axis)
+    for twins, axis in changes.tree.twins:
+        fitter.match_twins([each for each in twins if each in fitter.rects], axis)
     return Refit(fitter.sprites, fitter.rects, fitter.sizes, frozenset(fitter.pushing))
 
 
@@ -80,7 +75,7 @@ class _Refitter:
             sprite = self.sprites[block] = other
         now = (*sprite.margins, *sprite.padding)
         steps = [abs(a - b) for a, b in zip(now, (*seat.margins, *seat.padding), strict=True)]
-        if max(steps) > _UNSEEN or sprite.width > seat.box[2] + _UNSEEN:
+        if max(steps) > PLAY or sprite.width > seat.box[2] + PLAY:
             self.pushing.add(block)
 
     def refit_leaf(self, block: Block) -> None:
@@ -89,12 +84,12 @@ class _Refitter:
         old, before = self.sizes[block], self._outer(block)
         self.sprites[block], self.rects[block], self.sizes[block] = best[2:]
         self._margins[block] = list(best.sprite.margins)
-        is_resized = any(abs(a - b) > _UNSEEN for a, b in zip(old, best.size, strict=True))
+        is_resized = any(abs(a - b) > PLAY for a, b in zip(old, best.size, strict=True))
         leaves_hole = self._outer(block).height < before.height - _CLOSES
-        if best.overflow > _UNSEEN or leaves_hole or (is_resized and block.name in self._ruled):
+        if best.overflow > PLAY or leaves_hole or (is_resized and block.name in self._ruled):
             self.pushing.add(block)
         for axis in (X, Y):
-            if best.size[axis] > old[axis] + _UNSEEN and block not in self._changes.reformed[axis]:
+            if best.size[axis] > old[axis] + PLAY and block not in self._changes.reformed[axis]:
                 self._match_kin(block, axis, old[axis])
 
     def match_twins(self, twins: list[Block], axis: int) -> None:
@@ -110,7 +105,7 @@ class _Refitter:
         low, high = self._room(block, axis, (outer[1 - axis], outer[3 - axis]), False)
         share, fixed = self._pivot(block, axis)
         share = 0.5 if share is None else share
-        free = _around(fixed, share, low + margins[axis], high - margins[axis + 2])
+        free = _longest(fixed, share, low + margins[axis], high - margins[axis + 2])
         sides, shown = list(rect), clamp(free, rect.size(axis), length)
         sides[axis::2] = fixed - share * shown, fixed + (1 - share) * shown
         return Rect(*sides)
@@ -145,49 +140,39 @@ class _Refitter:
         for axis in (X, Y):
             natural, usual = (sprite.width, sprite.height)[axis], self._usual(block, sprite, axis)
             least = natural - sprite.sketch.slack[axis] * sprite.sketch.stretches
-            keeps = abs(usual - self.sizes[block][axis]) < _UNSEEN
+            keeps = abs(usual - self.sizes[block][axis]) < PLAY
             reach = Rect(*sides).padded(margins)[1 - axis :: 2]
             if axis == X:
-                is_caption = keeps and not sprite.sketch.fill and not self._has_flanks(block)
+                has_flanks = bool(sprite.trim.captions.keys() & {"left", "right"})
+                is_caption = keeps and not sprite.sketch.fill and not has_flanks
             else:  # A badge lies at a corner, where no arrow comes.
                 has_captions = bool(sprite.trim.captions.keys() & {"top", "bottom"})
                 is_caption = keeps and least <= usual and not has_captions
             low, high = self._room(block, axis, (reach[0], reach[1]), is_caption)
             low, high = low + margins[axis], high - margins[axis + 2]
             share, fixed = self._pivot(block, axis)
-            free = high - low if share is None else _around(fixed, share, low, high)
-            length = usual if least <= usual + _UNSEEN else clamp(free, least, natural)
-            shown = (
-                length
-                if length <= free + _UNSEEN
-                else max(free, min(length, self.sizes[block][axis]))
-            )
+            free = high - low if share is None else _longest(fixed, share, low, high)
+            length = usual if least <= usual + PLAY else clamp(free, least, natural)
+            shown = length
+            if length > free + PLAY:
+                shown = max(free, min(length, self.sizes[block][axis]))
             start = fixed - (0.5 if share is None else share) * shown
-            start = (
-                clamp(start, low, max(low, high - shown))
-                if share is None and free >= shown
-                else start
-            )
+            if share is None and free >= shown:
+                start = clamp(start, low, max(low, high - shown))
             sides[axis::2] = start, start + shown
             over = max(0.0, length - free)
-            size.append(max(length, natural) if over > _UNSEEN else length)
+            size.append(max(length, natural) if over > PLAY else length)
             overflow += over * (1 if axis == self._spill else 20)
             growth = max(0.0, length + sum(margins[axis::2]) - old.size(axis))
             cost += growth * old.size(1 - axis) * (1 + axis / 2) + 3 * max(0.0, natural - length)
         cost += sprite.height + sprite.margins.top + sprite.margins.bottom
         return _Option(overflow, cost, sprite, Rect(*sides), (size[X], size[Y]))
 
-    def _has_flanks(self, block: Block) -> bool:
-        return bool(block.node and (block.node.left or block.node.right))
-
     def _usual(self, block: Block, sprite: Sprite, axis: int) -> float:
         """The size that it has, unless that no longer suits it."""
         natural, old = (sprite.width, sprite.height)[axis], self.sizes[block][axis]
-        if (
-            not sprite.sketch.stretches
-            or block in self._changes.reformed[axis]
-            or block.is_tight(axis)
-        ):
+        is_rigid = not sprite.sketch.stretches or block.is_tight(axis)
+        if is_rigid or block in self._changes.reformed[axis]:
             return natural
         was = self._changes.seats[block].natural[axis]
         is_own = old - was < 20 and not any(self._kin(block, axis, old))
@@ -196,10 +181,14 @@ class _Refitter:
     def _pivot(self, block: Block, axis: int) -> tuple[float | None, float]:
         """The share of its size at which it is held, if it is in line with others, and where."""
         parent, rect = block.parent, self.rects[block]
-        in_table = parent is not None and parent.parent is not None and bool(parent.parent.slots)
-        if parent and parent.runs_along(axis) and not in_table and block.name not in self._ruled:
+        if (
+            parent
+            and parent.runs_along(axis)
+            and not parent.table
+            and block.name not in self._ruled
+        ):
             return None, rect.middle(axis)
-        align = parent.owner.align if parent and parent.owner else None
+        align = parent.align if parent else None
         share = {"start": 0.0, "end": 1.0}.get(align or "", 0.5)
         return share, rect[axis] + share * rect.size(axis)
 
@@ -213,8 +202,7 @@ class _Refitter:
             for way in ways
             for other in takewhile(lambda each: not each.children, way)
             if other in self.sizes and not other.is_tight(axis)
-            if self.sprites[other].sketch.stretches
-            and abs(self.sizes[other][axis] - size) < _UNSEEN
+            if self.sprites[other].sketch.stretches and abs(self.sizes[other][axis] - size) < PLAY
         ]
 
     def _match_kin(self, block: Block, axis: int, old: float) -> None:
@@ -222,7 +210,7 @@ class _Refitter:
         length, grown = self.sizes[block][axis], {}
         for other in self._kin(block, axis, old) if self.sprites[block].sketch.stretches else ():
             grown[other] = self._grown(other, axis, length)
-            is_short = grown[other].size(axis) < length - _UNSEEN
+            is_short = grown[other].size(axis) < length - PLAY
             if (is_short or other.name in self._ruled) and block not in self.pushing:
                 return
         for other, rect in grown.items():
@@ -287,11 +275,9 @@ class _Refitter:
         assert group
         if group.axis != axis:
             return AIR
-        if group.parent and group.parent.slots:
-            group = group.parent
-            number = next(n for n, slot in enumerate(group.slots) if inner in slot.children)
-        wires = self._changes.tree.wiring.across_gap.get((group, axis, number - 1 + end))
-        return self._changes.room.for_arrows(wires, axis, "tight") if wires else AIR
+        if table := group.table:
+            group, number = table, table.slot_number(inner)
+        return self._changes.least_gap(group, axis, number - 1 + end)
 
 
 def _distinct(sprites: Iterable[Sprite]) -> Iterable[Sprite]:
@@ -301,8 +287,7 @@ def _distinct(sprites: Iterable[Sprite]) -> Iterable[Sprite]:
     return first.values()
 
 
-def _around(at: float, share: float, low: float, high: float) -> float:
+def _longest(at: float, share: float, low: float, high: float) -> float:
     """The longest that fits between two limits, with a share of it before a given place."""
-    return min(
-        (at - low) / share if share else inf, (high - at) / (1 - share) if share < 1 else inf
-    )
+    before = (at - low) / share if share else inf
+    return min(before, (high - at) / (1 - share) if share < 1 else inf)

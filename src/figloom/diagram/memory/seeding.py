@@ -7,7 +7,6 @@ from figloom.core.facts import FIGURE_ID, Facts
 from figloom.core.geometry import Rect
 from figloom.diagram.layout.fitting import THRIFTS, fit
 from figloom.diagram.layout.measure import Contexts, Cut, MeasuringContext, Sprite, measure
-from figloom.diagram.layout.sizing import context_for
 from figloom.diagram.layout.solving import Solution, hugged
 from figloom.diagram.memory.placement import Placement
 from figloom.diagram.memory.recording import record
@@ -24,7 +23,7 @@ def seed(contexts: Contexts, facts: Facts, width: float, border: float) -> Place
     compact = _was_compact(contexts, facts)
     sizing = fit(contexts, width - 2 * border, THRIFTS[0]._replace(compact=compact)).sizing
     tree, density = sizing.tree, replace(sizing.setting.density, compact=compact)
-    context, sprites = context_for(density, contexts), {}
+    context, sprites = contexts.at(density), {}
     for name, block in tree.blocks.items():
         sprite = sizing.sizes[block].sprite
         assert sprite and block.node

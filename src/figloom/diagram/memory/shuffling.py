@@ -5,8 +5,7 @@ from itertools import pairwise
 
 from figloom.core.geometry import Pair, Rect, X, Y, point_on
 from figloom.diagram.layout.blocks import Block
-from figloom.diagram.memory.changes import Changes
-from figloom.diagram.memory.refitting import AIR
+from figloom.diagram.memory.changes import AIR, Changes
 
 
 def shuffled(changes: Changes, rects: Mapping[Block, Rect]) -> dict[Block, Rect] | None:

@@ -11,15 +11,15 @@ from figloom.diagram.layout.layout import Layout
 from figloom.diagram.route.ink import Ink, ink_of
 from figloom.diagram.scene.paths import polyline
 from figloom.diagram.scene.shapes import Path, SceneEdge, SceneNode, Shape
-from figloom.diagram.spec.document import Document, Group
+from figloom.diagram.spec.document import Group
 
 _AIR = 1.0
 _Obstacle = tuple[Rect, Ink | None]
 
 
-def draw_overlays(document: Document, layout: Layout) -> tuple[SceneNode, ...]:
+def draw_overlays(layout: Layout) -> tuple[SceneNode, ...]:
     drawn = []
-    for overlay in document.overlays:
+    for overlay in layout.document.overlays:
         if overlay.kind == "zoom":
             small, large = overlay.of
             rects = [_facing(layout, small, large), _facing(layout, large, small)]
@@ -57,7 +57,7 @@ def behind(
     """With the lines of each zoom broken where they pass a leaf or words."""
     if not any(overlay.kind == "zoom" for overlay in overlays):
         return tuple(overlays)
-    described = layout.context.document.nodes
+    described = layout.document.nodes
     leaves = (node for node in nodes if not isinstance(described[node.id], Group))
     bodies = [(node.box, ink_of(node.id, layout)) for node in leaves if node.kind not in OPEN_KINDS]
     words = [

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Rect
@@ -21,16 +20,9 @@ from figloom.diagram.route.router import Router
 from figloom.diagram.route.terminals import Terminals
 from figloom.diagram.route.terrain import Terrain
 from figloom.diagram.route.trips import Route, Terminal, Trip
-from figloom.diagram.scene.shapes import EdgeStyle, SceneNode, Text
+from figloom.diagram.scene.shapes import SceneNode, Text
 from figloom.diagram.spec.document import Document, Group
 from figloom.diagram.spec.edge import Edge
-
-_SHAPES: dict[EdgeStyle, Literal["elbow", "straight", "curve"]] = {
-    "elbow": "elbow",
-    "block": "elbow",
-    "straight": "straight",
-    "curve": "curve",
-}
 
 
 @frozen
@@ -54,15 +46,12 @@ class Connection:
 
 
 def connect(
-    document: Document,
-    layout: Layout,
-    overlays: Sequence[SceneNode],
-    memos: Mapping[str, str] | None = None,
+    layout: Layout, overlays: Sequence[SceneNode], memos: Mapping[str, str]
 ) -> list[Connection]:
     """`memos` are those of an earlier drawing, by the id of the edge."""
-    terrain = _terrain(document, layout, overlays)
+    document, terrain = layout.document, _terrain(layout, overlays)
     router, branching = Router(terrain), _branching(layout)
-    terminals = Terminals(document, layout, router.routes)
+    terminals = Terminals(layout, router.routes)
     labels = {edge.id: _wrappings(edge, layout) for edge in document.edges}
     trips: dict[str, Trip] = {}
     kept: dict[str, Memo] = {}
@@ -72,7 +61,7 @@ def connect(
         for trip, route, place in inner_routes((trips[edge.id] for edge in wave), layout, terrain):
             router.keep(trip, route, place)
         wave = [edge for edge in wave if edge.id not in router.routes]
-        for trip, memo in _recalled(terrain, [trips[edge.id] for edge in wave], memos or {}):
+        for trip, memo in _recalled(terrain, [trips[edge.id] for edge in wave], memos):
             router.keep(trip, memo.route_from(trip), memo.label_from(trip))
             if memo.label or not trip.label_sizes:
                 kept[trip.id] = memo
@@ -109,9 +98,9 @@ def _waves(document: Document) -> Iterator[list[Edge]]:
         waiting = {name: e for name, e in waiting.items() if waiting.keys() & {e.source, e.target}}
 
 
-def _terrain(document: Document, layout: Layout, overlays: Sequence[SceneNode]) -> Terrain:
+def _terrain(layout: Layout, overlays: Sequence[SceneNode]) -> Terrain:
     terrain = Terrain((0.0, layout.width))
-    for name, node in document.nodes.items():
+    for name, node in layout.document.nodes.items():
         sprite, rect = layout.sprites[name], layout.rects[name]
         if isinstance(node, Group):
             if sprite.framed:
@@ -162,7 +151,7 @@ def _trip(
     edge: Edge, layout: Layout, terminals: Terminals, labels: Iterable[Text], on_trunk: bool
 ) -> Trip:
     context, wire = layout.context, layout.wiring.wires.get(edge.id)
-    gates, free_point = gates_of(edge, context.document, layout), None
+    gates, free_point = gates_of(edge, layout), None
     if edge.has_free_end and edge.via and edge.via[-1 if edge.start else 0].offset:
         # The outermost waypoint is where it ends.
         free_point = gates[-1 if edge.start else 0].area.center
@@ -173,7 +162,7 @@ def _trip(
     return Trip(
         edge.id,
         *terminals.of(edge, free_point),
-        _SHAPES[edge.style],
+        "elbow" if edge.style == "block" else edge.style,
         style=(look.style, look.heads, edge.style),
         label_sizes=tuple((text.box.width, text.box.height) for text in labels),
         trunk=_trunk(wire),

@@ -25,9 +25,8 @@ def diagonal(terrain: Terrain, trip: Trip, offset: float, is_fussy: bool) -> Rou
     first, second = sorted((source.rect.center, target.rect.center))
     aside = towards((0, 0), (first[Y] - second[Y], second[X] - first[X]), offset)
     aims = product(*(enumerate(_aims(end, aside)) for end in (source, target)))
-    for (_, a), (_, b) in sorted(aims, key=lambda pair: pair[0][0] + pair[1][0])[
-        : is_fussy or None
-    ]:
+    ranked = sorted(aims, key=lambda pair: pair[0][0] + pair[1][0])
+    for (_, a), (_, b) in ranked[:1] if is_fussy else ranked:
         points = (_met(source, b, a), _met(target, a, b))
         if _is_clear(terrain, trip, points):
             return Route(points)

@@ -15,15 +15,15 @@ _FAR = 1e5
 _AIR = 5.0
 
 
-def gates_of(edge: Edge, document: Document, layout: Layout) -> tuple[Gate, ...]:
+def gates_of(edge: Edge, layout: Layout) -> tuple[Gate, ...]:
     if not (edge.via or edge.around):
         return ()
-    ends = [layout.rect_of(end) for end in document.ends_of(edge)]
+    ends = [layout.rect_of(end) for end in layout.document.ends_of(edge)]
     gates = [_gate(waypoint, ends, layout) for waypoint in edge.via]
     if edge.around and not edge.has_free_end:
         wire = layout.wiring.wires.get(edge.id)
         side = wire.around if wire and wire.around is not None else SIDES.get(edge.around, Side.TOP)
-        passed = Rect.around([*ends, *_between(edge, side, Rect.around(ends), document, layout)])
+        passed = Rect.around([*ends, *_between(edge, side, Rect.around(ends), layout)])
         # It comes at the middle of the way, so among waypoints it goes where it lengthens least.
         gate, stops = _beyond(passed, side, ends), [ends[0].center, ends[1].center]
         stops[1:1] = [each.area.nearest(stops[0]) for each in gates]
@@ -61,11 +61,9 @@ def _beyond(rect: Rect, side: Side, ends: Sequence[Rect]) -> Gate:
     return Gate(Rect.spanning(near, point_on(axis, sign * _FAR, high)), along)
 
 
-def _between(
-    edge: Edge, side: Side, span: Rect, document: Document, layout: Layout
-) -> Iterator[Rect]:
+def _between(edge: Edge, side: Side, span: Rect, layout: Layout) -> Iterator[Rect]:
     """What an arrow goes round: the members of its group between its ends, or their frame."""
-    one, other = (_groups_around(end, document) for end in document.ends_of(edge))
+    one, other = (_groups_around(end, layout.document) for end in layout.document.ends_of(edge))
     shared = [group for group in one if any(group is each for each in other)]
     if not shared:
         return

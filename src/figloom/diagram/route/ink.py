@@ -86,7 +86,7 @@ class Ink:
 
 
 def ink_of(name: str, layout: Layout) -> Ink | None:
-    node = layout.context.document.nodes[name]
+    node = layout.document.nodes[name]
     sprite = layout.sprites[name]
     if isinstance(node, Leaf) and node.is_ragged and len(sprite.sketch.shapes) <= _MOST_SHAPES:
         return Ink(node, sprite, layout.rects[name])

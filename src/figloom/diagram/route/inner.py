@@ -22,9 +22,8 @@ def inner_routes(
     """For those of the trips that stay within a drawing."""
     drawings = defaultdict(list)
     for trip in trips:
-        (name, part), (other, other_part) = (
-            split_reference(end.id) for end in (trip.source, trip.target)
-        )
+        name, part = split_reference(trip.source.id)
+        other, other_part = split_reference(trip.target.id)
         if name == other and part and other_part and layout.sprites[name].sketch.outlines:
             source, target = _alone(trip.source), _alone(trip.target)
             drawings[name].append(trip._replace(source=source, target=target, detour=False))

@@ -9,7 +9,7 @@ from figloom.core.geometry import Pair, Rect, Side, X, Y, clamp, point_on
 from figloom.diagram.route.ports import Port, Ports, middle, port_at, sides_of, span
 from figloom.diagram.route.prongs import fork_depth
 from figloom.diagram.route.terrain import BEND, Survey
-from figloom.diagram.route.trips import Terminal, Trip
+from figloom.diagram.route.trips import Trip
 from figloom.diagram.scene.paths import length_of
 
 _MOST_CHANNELS = 10
@@ -106,24 +106,18 @@ def bent_course(survey: Survey, starts: Ports, ends: Ports) -> Course | None:
 
 def _side_pairs(starts: Ports, ends: Ports) -> Iterator[tuple[float, Side, Side]]:
     """The sides that one or two bends could join, each pair with the least that it could cost."""
-    leaving, arriving = (
-        [
-            (side, _face(ports.terminal, side), ports.least_cost(side))
-            for side in sides_of(ports.terminal)
-        ]
-        for ports in (starts, ends)
-    )
-    for (leave, a, a_cost), (arrive, b, b_cost) in product(leaving, arriving):
+    for (leave, a, a_cost), (arrive, b, b_cost) in product(_faces(starts), _faces(ends)):
         if leave == arrive or (_is_ahead(a, leave, b) and _is_ahead(b, arrive, a)):
             gaps = max(a[0] - b[2], b[0] - a[2], 0.0) + max(a[1] - b[3], b[1] - a[3], 0.0)
             yield gaps + BEND * (2 - (leave + arrive) % 2) + a_cost + b_cost, leave, arrive
 
 
-def _face(terminal: Terminal, side: Side) -> list[float]:
-    """The rectangle, with no depth, in which the ports of a side lie."""
-    face = list(terminal.rect)
-    face[side % 2] = face[side % 2 + 2] = terminal.shell[side]
-    return face
+def _faces(ports: Ports) -> Iterator[tuple[Side, list[float], float]]:
+    """Each side, with the rectangle of no depth in which its ports lie, and their least cost."""
+    for side in sides_of(ports.terminal):
+        face = list(ports.terminal.rect)
+        face[side] = face[side.opposite] = ports.terminal.shell[side]
+        yield side, face, ports.least_cost(side)
 
 
 def _is_ahead(face: list[float], side: Side, other: list[float]) -> bool:

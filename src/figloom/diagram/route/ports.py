@@ -125,6 +125,11 @@ class Ports:
         return _inner_length(self.terminal, side) + (0.0 if is_preferred else _OTHER_SIDE)
 
 
+def ports_of(survey: Survey, per_side: int) -> tuple[Ports, Ports]:
+    """Of the source, and of the target."""
+    return Ports(survey, False, per_side), Ports(survey, True, per_side)
+
+
 def _inner_length(terminal: Terminal, side: Side) -> float:
     """Counting length from inside lets the route with fewer bends win, not the nearer side."""
     return min(0.35 * terminal.shell.size(side % 2), 2 * _OFF_CENTER)

@@ -15,7 +15,7 @@ from figloom.diagram.route.patterns import (
     tightened,
     unstepped,
 )
-from figloom.diagram.route.ports import Ports, landing, middle, port_at, sides_of, spacing, span
+from figloom.diagram.route.ports import landing, middle, port_at, ports_of, sides_of, spacing, span
 from figloom.diagram.route.prongs import eccentricity, forked_from
 from figloom.diagram.route.search import Search
 from figloom.diagram.route.terrain import BEND, BLOCKED, Survey, Terrain
@@ -147,16 +147,10 @@ class Router:
         if trip.source.id == trip.target.id:
             return curves.self_loop(self._terrain, trip)
         survey = Survey(self._terrain, trip, _MARGIN)
-        starts, ends = Ports(survey, False, 2), Ports(survey, True, 2)
+        starts, ends = ports_of(survey, 2)
         # Between small nodes, no other port improves on a clear way from middle to middle.
-        is_small = all(
-            max(end.rect.width, end.rect.height) < _SMALL for end in (trip.source, trip.target)
-        )
-        bent = (
-            bent_course(survey, Ports(survey, False, 1), Ports(survey, True, 1))
-            if is_small
-            else None
-        )
+        sides = (end.rect.size(axis) for end in (trip.source, trip.target) for axis in (X, Y))
+        bent = bent_course(survey, *ports_of(survey, 1)) if max(sides) < _SMALL else None
         if not bent or bent.toll > _CLOSE_SHAVE:
             bent = bent_course(survey, starts, ends)
         found = (straight_course(survey, offset), bent)
@@ -166,7 +160,7 @@ class Router:
                 break
             if margin > _MARGIN:
                 survey = Survey(self._terrain, trip, margin)
-                starts, ends = Ports(survey, False, 4), Ports(survey, True, 4)
+                starts, ends = ports_of(survey, 4)
             search = Search(survey, starts.everywhere(), ends.everywhere(), haste)
             if better := search.best(best.cost if best else inf, most_steps):
                 best = tightened(survey, unstepped(survey, better))
@@ -182,7 +176,7 @@ class Router:
             if self._terrain.work > 2 * self._allowance:
                 break
             survey = Survey(self._terrain, trip, margin)
-            starts, ends = (Ports(survey, is_target, 3).everywhere() for is_target in (False, True))
+            starts, ends = (ports.everywhere() for ports in ports_of(survey, 3))
             if course := Search(survey, starts, ends, haste).best(inf, most_steps):
                 for neaten in (unstepped, tightened):
                     neater = neaten(survey, course)
@@ -211,7 +205,7 @@ class Router:
         inner, outer = (trip.source, trip.target) if outwards else (trip.target, trip.source)
         survey, lines = Survey(self._terrain, trip, 0.0), []
         for side in sides_of(outer if inner.side is None else inner):
-            axis = Side(side) % 2
+            axis = side % 2
             told = outer if inner.at is None and outer.at is not None else inner
             for share in (0.0, 0.3, -0.3) if told.at is None else (0.0,):
                 at = middle(told, side) + share * inner.rect.size(1 - axis)
@@ -241,13 +235,8 @@ def _reach(trip: Trip) -> float:
 
 def _trunks_first(trips: Sequence[Trip]) -> list[Trip]:
     """Short detours take the inner lanes, but the longest of a family lays its trunk first."""
-    longest: dict[tuple[str, bool, Hashable], float] = {}
-    for trip in trips:
-        for hub in _hubs(trip):
-            longest[hub] = max(longest.get(hub, 0.0), _reach(trip))
-    return sorted(
-        trips, key=lambda trip: (max(map(longest.__getitem__, _hubs(trip))), -_reach(trip))
-    )
+    longest = {hub: _reach(trip) for trip in sorted(trips, key=_reach) for hub in _hubs(trip)}
+    return sorted(trips, key=lambda trip: (max(longest[hub] for hub in _hubs(trip)), -_reach(trip)))
 
 
 def _hubs(trip: Trip) -> tuple[tuple[str, bool, Hashable], ...]:

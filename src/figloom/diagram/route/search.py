@@ -74,10 +74,8 @@ class Search:
         while queue and len(seen) < most_steps:
             step = heappop(queue)
             if step.end:
-                points = (*step.corners, step.point)
-                return Course(
-                    step.cost, self._survey.path_toll(points), points, step.start, step.end
-                )
+                toll = self._survey.path_toll(points := (*step.corners, step.point))
+                return Course(step.cost, toll, points, step.start, step.end)
             is_long = abs(step.point[step.axis] - step.corners[-1][step.axis]) >= self._last_leg
             state = (step.point, step.axis, step.sign, step.stage, is_long)
             if state not in seen:

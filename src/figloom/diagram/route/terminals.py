@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from math import dist
 
-from figloom.core.geometry import Pair, Rect, Side, X, Y, between, clamp, point_on
+from figloom.core.geometry import Pair, Rect, Side, between, point_on
 from figloom.diagram.elements.connectors import shortest_length
 from figloom.diagram.layout.layout import Layout
 from figloom.diagram.layout.stubs import STUB_LENGTH
@@ -15,7 +15,7 @@ from figloom.diagram.route.ports import middle, port_at
 from figloom.diagram.route.trips import Route, Terminal
 from figloom.diagram.scene.outlines import hull
 from figloom.diagram.scene.paths import point_along
-from figloom.diagram.spec.document import Document, split_reference
+from figloom.diagram.spec.document import split_reference
 from figloom.diagram.spec.edge import Edge
 
 _CLEAR_OF_HEAD = 5.0
@@ -25,17 +25,17 @@ _CLEAR_OF_FRAME = 3.0
 class Terminals:
     """`routes` are those found so far. An arrow that ends on another must wait for its route."""
 
-    def __init__(self, document: Document, layout: Layout, routes: Mapping[str, Route]) -> None:
-        self._document, self._layout, self._routes = document, layout, routes
+    def __init__(self, layout: Layout, routes: Mapping[str, Route]) -> None:
+        self._document, self._layout, self._routes = layout.document, layout, routes
         self._nodes: dict[str, Terminal] = {}
         self._insides: dict[str, frozenset[str]] = {}
         self._regions: defaultdict[str, list[str]] = defaultdict(list)
-        for overlay in document.overlays:
+        for overlay in layout.document.overlays:
             for reference in overlay.of if overlay.kind == "region" else ():
                 self._regions[split_reference(reference)[0]].append(overlay.id)
         self._stubs: defaultdict[tuple[str, Side], list[str]] = defaultdict(list)
         for name, side in layout.wiring.stubs.items():
-            self._stubs[document.edges_by_id[name].source, side].append(name)
+            self._stubs[layout.document.edges_by_id[name].source, side].append(name)
 
     def of(self, edge: Edge, free_point: Pair | None = None) -> tuple[Terminal, Terminal]:
         """A free end lies at `free_point` or, without one, a little way from the other end."""
@@ -43,10 +43,8 @@ class Terminals:
             held = self._end(edge, is_target=not edge.start)
             if free_point is None:
                 held, free_point = self._stub(edge, held)
-            spot = Rect.at(free_point)
-            free = Terminal(
-                f"{edge.id} free", spot, spot, groups=self._groups_at(spot, held.groups)
-            )
+            spot, groups = Rect.at(free_point), self._groups_at(free_point, held.groups)
+            free = Terminal(f"{edge.id} free", spot, spot, groups=groups)
             return (held, free) if edge.start else (free, held)
         return self._end(edge, is_target=False), self._end(edge, is_target=True)
 
@@ -120,10 +118,9 @@ class Terminals:
                     inner = rect.clipped(self._layout.rects[name].grown(-_CLEAR_OF_FRAME))
                     rect = inner if inner.width >= 0 and inner.height >= 0 else rect
         else:
-            spot = point_along(points, 0.5 if at is None else at)
-            rect = Rect.at(spot)
+            rect = Rect.at(point_along(points, 0.5 if at is None else at))
         ends = (self._node(end).groups for end in self._document.ends_of(host))
-        groups = self._groups_at(rect, frozenset().union(*ends))
+        groups = self._groups_at(rect.center, frozenset().union(*ends))
         return Terminal(host.id, rect, rect, groups=groups, side=side, is_junction=True)
 
     def _shaft(self, host: Edge) -> Sequence[Pair]:
@@ -137,15 +134,16 @@ class Terminals:
             return points
         return (*points[:-1], between(points[-1], points[-2], _CLEAR_OF_HEAD / length))
 
-    def _groups_at(self, place: Rect, groups: frozenset[str]) -> frozenset[str]:
-        rects, spot = self._layout.rects, Rect.at(place.center)
-        return frozenset(name for name in groups if rects.get(name, spot).contains(spot))
+    def _groups_at(self, point: Pair, groups: frozenset[str]) -> frozenset[str]:
+        """A region has no rectangle in the layout, and is kept."""
+        rects = self._layout.rects
+        return frozenset(name for name in groups if name not in rects or rects[name].holds(point))
 
 
 def _remoteness(leg: Rect, other: Terminal, side: Side | None) -> float:
     """A short leg is a poor place for a branch, and so is one that runs the way it must go."""
     goal = other.rect.center
-    gaps = (abs(goal[i] - clamp(goal[i], leg[i], leg[i + 2])) for i in (X, Y))
+    gaps = (abs(a - b) for a, b in zip(goal, leg.nearest(goal), strict=True))
     leaves, arrives = (way is not None and leg.size(way % 2) > 0 for way in (side, other.side))
     return sum(gaps) + 10 * max(0.0, 10 - leg.width - leg.height) + 1000 * leaves + 40 * arrives
 

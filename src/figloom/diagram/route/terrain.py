@@ -103,7 +103,7 @@ class Survey:
         stops = [gate.area.nearest(trip.source.rect.center) for gate in trip.gates]
         places = (trip.source.shell, trip.target.shell, *(Rect.at(stop) for stop in stops))
         self.window = Rect.around(places).grown(margin)
-        self._terrain = terrain
+        self._terrain, self._reach = terrain, CLEARANCE + trip.thickness / 2
         self._tracks: dict[tuple[int, float], list[_Stretch]] = {}
         ends = (trip.source, trip.target)
         self._around = trip.source.groups | trip.target.groups
@@ -113,9 +113,8 @@ class Survey:
         ]
         # What lies in the window is fetched once, since most arrows try many tracks through it.
         reach = self.window.grown(CLEARANCE)
-        self._near_solids = list(
-            {rect: 0 for rect, _ in (*terrain.solids.near(reach), *self._shells)}
-        )
+        solids = (rect for rect, _ in (*terrain.solids.near(reach), *self._shells))
+        self._near_solids = list(dict.fromkeys(solids))
         self._near_frames = terrain.frames.near(reach)
         self._one_way = [
             (rect, group in trip.source.groups)
@@ -239,10 +238,7 @@ class Survey:
 
     def _solids(self, axis: int, at: float) -> Iterator[_Stretch]:
         across = 1 - axis
-        first, last = (
-            at - CLEARANCE - self.trip.thickness / 2,
-            at + CLEARANCE + self.trip.thickness / 2,
-        )
+        first, last = at - self._reach, at + self._reach
         for rect in [r for r in self._near_solids if r[across] <= last and first <= r[across + 2]]:
             away = max(rect[across] - at, at - rect[across + 2]) - self.trip.thickness / 2 + 0.5
             low, high = rect[axis] + _EPSILON, rect[axis + 2] - _EPSILON
@@ -280,10 +276,7 @@ class Survey:
     def _legs(self, axis: int, at: float) -> Iterator[_Stretch]:
         across = 1 - axis
         shared: list[tuple[float, float]] = []
-        first, last = (
-            at - CLEARANCE - self.trip.thickness / 2,
-            at + CLEARANCE + self.trip.thickness / 2,
-        )
+        first, last = at - self._reach, at + self._reach
         for rect, leg, related in self._near_legs:
             if rect[across] > last or rect[across + 2] < first:
                 continue
