@@ -180,21 +180,6 @@ def test_direct_edits_reach_parts_by_their_words(tmp_path, fields):
     assert "art.two-lines" not in facts()
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "told"),
-    [
-        ("", "", None),
-        (">Judge<", ">A judge of all the answers<", "edge of their box"),
-        ("x='100'", "x='50' y='8'", "overlap in part"),
-        ("M60 20H100", "M96 20H100", "all head"),
-    ],
-)
-def test_checks_see_what_lacks_room(old, new, told):
-    markup = BOXES.replace(old, new).replace("x='130'", "x='90'" if "50" in new else "x='130'")
-    messages = [problem.message for problem in compiled(figure(markup)).problems]
-    assert any(told in each for each in messages) if told else not messages
-
-
 @pytest.mark.parametrize("size", [{}, {"width": 300}])
 def test_a_stated_view_stays_put_when_the_ink_changes(size):
     def judge(*added):

@@ -1,7 +1,7 @@
 """Faults that code can find in a drawn figure. Each names its elements and a remedy."""
 
 from figloom.core.facts import Problem
-from figloom.diagram.checks import arrows, collisions, composition, legibility, wishes
+from figloom.diagram.checks import arrows, collisions, composition, drawings, legibility, wishes
 from figloom.diagram.checks.subject import Subject
 
 _CHECKS = (
@@ -11,6 +11,7 @@ _CHECKS = (
     legibility.wordy_boxes,
     collisions.overlaps,
     collisions.overprints,
+    drawings.spoilt_words,
     collisions.clipping,
     collisions.edges_through,
     collisions.crossings,
@@ -25,6 +26,7 @@ _CHECKS = (
     composition.dead_space,
     composition.hollow_panels,
     composition.uneven_gaps,
+    drawings.bad_spacing,
     wishes.aspect,
 )
 

@@ -7,7 +7,6 @@ from figloom.core.facts import Problem
 from figloom.core.geometry import Index, Rect
 from figloom.diagram.checks.subject import Subject, error, some_of, warning
 from figloom.diagram.route.beams import beam_lines
-from figloom.diagram.scene.shapes import Text
 from figloom.diagram.scene.tracing import Meeting, crosses
 from figloom.diagram.spec.document import Group, split_reference
 
@@ -32,7 +31,7 @@ def overlaps(subject: Subject) -> Iterator[Problem]:
     for node in subject.scene.nodes:
         if node.badge and node.label:
             covered = node.badge.grown(-1.5)
-            if any(covered.overlaps(ink) for ink in _ink(node.label)):
+            if any(covered.overlaps(ink) for ink in node.label.inks):
                 yield error(
                     "overlap",
                     [node.id],
@@ -47,12 +46,12 @@ def overprints(subject: Subject) -> Iterator[Problem]:
         return
     words: Index[str] = Index()
     for name, text in subject.texts:
-        for ink in _ink(text):
+        for ink in text.inks:
             words.add(ink, name)
     for name, text in subject.texts:
         if top := layer(name):
             anchor = split_reference(document.nodes[top].anchor or "")[0]
-            near = (other for ink in _ink(text) for _, other in words.near(ink.grown(-0.3)))
+            near = (other for ink in text.inks for _, other in words.near(ink.grown(-0.3)))
             for other in dict.fromkeys(near):
                 is_told_once = layer(other) is None or other < name
                 if other != anchor and layer(other) != top and is_told_once:
@@ -73,18 +72,6 @@ def _remedy(subject: Subject, *names: str) -> str:
         if name in nodes and nodes[name].offset:
             return f'Change the "offset" of {name}, or give it an "anchor" if it is to overlap.'
     return 'Shorten a label, or set "gap" to "wide" on the group around them.'
-
-
-def _ink(text: Text) -> list[Rect]:
-    if text.turned:
-        return [text.box.grown(-1.5)]
-    return [
-        Rect(run.x, line.baseline - 0.7 * run.size, run.x + run.width, line.baseline).moved(
-            text.box[:2]
-        )
-        for line in text.lines
-        for run in line.runs
-    ]
 
 
 def clipping(subject: Subject) -> Iterator[Problem]:

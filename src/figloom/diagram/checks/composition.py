@@ -5,11 +5,12 @@ from itertools import pairwise
 
 from figloom.core.facts import Problem
 from figloom.core.geometry import Rect, X, Y, point_on
-from figloom.diagram.checks.craft import largest_hole, panel_holes
+from figloom.diagram.checks.craft import largest_hole, marks_of, panel_holes
 from figloom.diagram.checks.subject import Subject, some_of, warning
 from figloom.diagram.leaves.box import BoxNode
 from figloom.diagram.spec.document import Group, Node, split_reference
 
+_LEAST_MARKS = 4
 _LEAST_WIDTH_USED = 0.45
 _LEAST_PANEL_USED = 0.5
 _MOST_PANEL_EMPTY = 0.4
@@ -67,10 +68,11 @@ def broken_rows(subject: Subject) -> Iterator[Problem]:
 def dead_space(subject: Subject) -> Iterator[Problem]:
     scene, root = subject.scene, subject.document.root.id
     marks = [occupant.rect for occupant in subject.occupants]
-    if len(marks) < 4:
+    drawn = sum(len(node.contents.things) for node in scene.nodes if node.contents)
+    if len(marks) + drawn < _LEAST_MARKS:
         return
     used = Rect.around([*marks, subject.layout.rects[root]])
-    if used.size(X) < _LEAST_WIDTH_USED * scene.width:
+    if len(marks) >= _LEAST_MARKS and used.size(X) < _LEAST_WIDTH_USED * scene.width:
         yield warning(
             "dead_space",
             [root],
@@ -78,9 +80,7 @@ def dead_space(subject: Subject) -> Iterator[Problem]:
             'side by side, or set a smaller "width", such as "column".',
         )
         return
-    marks += [overlay.box for overlay in scene.overlays]
-    marks += [Rect.spanning(*step) for path in subject.paths.values() for step in pairwise(path)]
-    hole = largest_hole(marks, used)
+    hole = largest_hole(marks_of(scene), used)
     if hole.area > _MOST_EMPTY * used.area and min(hole.size(X), hole.size(Y)) > 50:
         beside = [occupant.owner for _, occupant in subject.occupant_index.near(hole.grown(20))]
         across = ("left", "middle", "right")[int(3 * hole.middle(X) / scene.width)]

@@ -1,19 +1,21 @@
 """How well a drawn figure is made, in numbers by which layouts of it can be compared."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import ceil, floor
 from typing import NamedTuple, get_args
 
 from figloom.core.geometry import Rect, X, Y
+from figloom.diagram.checks.spacing import flaws_of
 from figloom.diagram.fields import OPEN_KINDS
-from figloom.diagram.scene.shapes import Scene, SceneEdge, SceneNode
+from figloom.diagram.scene.shapes import Contents, Scene, SceneEdge, SceneNode
 from figloom.diagram.scene.tracing import bends_of, meetings, path_of
 from figloom.diagram.spec.document import GroupKind
 
 _CELLS = 24
+_LEAST_FRAMED = 5
 _UNMARKED = (*OPEN_KINDS, *get_args(GroupKind))
 _UNSEEN, _DELIBERATE = 1.0, 8.0
 """A miss between these sizes looks like a mistake."""
@@ -33,26 +35,35 @@ class Craft(NamedTuple):
     """The length that arrows go out of their way, as a share of the shortest ways."""
     misalignment: float
     """The share of arrows that miss the middle of a box narrowly, or have a small step."""
+    flaws: int
+    """Within drawings: what lacks room, or is nearly in line."""
 
     @property
     def cost(self) -> float:
-        """All in one. A crossing counts like a hole of a tenth of the figure."""
+        """All in one. A crossing counts like a hole of a tenth of the figure, or four flaws."""
         spaces = 10 * self.emptiness + 4 * self.hollowness
-        return spaces + self.crossings + self.bends + 2 * self.detour + 3 * self.misalignment
+        arrows = self.crossings + self.bends + 2 * self.detour + 3 * self.misalignment
+        return spaces + arrows + self.flaws / 4
 
 
 def measure_craft(scene: Scene) -> Craft:
-    marks, arrows = marks_of(scene), max(len(scene.edges), 1)
+    drawings = [node.contents.things for node in scene.nodes if node.contents]
+    drawn = [[each.edge for each in things if each.edge] for things in drawings]
+    edges = [*scene.edges, *chain(*drawn)]
+    marks, arrows = marks_of(scene), max(len(edges), 1)
     page = Rect(0, 0, scene.width, scene.height)
-    ways = [detour_of(edge) for edge in scene.edges]
+    ways = [detour_of(edge) for edge in edges]
+    # Drawn arrows have no known ends, so those that share a trunk would seem to merge.
+    crossings = sum(not met.is_merged for own in drawn for met in meetings(own))
     boxes = {node.id: node.box for node in scene.nodes if node.body and node.kind not in _UNMARKED}
     return Craft(
         emptiness=largest_hole(marks, page).area / page.area,
         hollowness=max((hole.area / room.area for _, room, hole in panel_holes(scene)), default=0),
-        bends=sum(map(bends_of, scene.edges)) / arrows,
-        crossings=len(meetings(scene.edges)),
+        bends=sum(map(bends_of, edges)) / arrows,
+        crossings=crossings + len(meetings(scene.edges)),
         detour=sum(extra for extra, _ in ways) / (sum(direct for _, direct in ways) or 1),
-        misalignment=sum(_is_askew(edge, boxes) for edge in scene.edges) / arrows,
+        misalignment=sum(_is_askew(edge, boxes) for edge in edges) / arrows,
+        flaws=sum(len(flaws_of(things)) for things in drawings),
     )
 
 
@@ -86,7 +97,18 @@ def _node_marks(node: SceneNode) -> list[Rect]:
     words = [text.box for text in node.texts]
     if node.kind in _UNMARKED:
         return words
-    return [node.box, *(box for box in words if not node.box.contains(box))]
+    inner = _drawn_marks(node.contents, node.box) if node.contents else [node.box]
+    return [*inner, *(box for box in words if not node.box.contains(box))]
+
+
+def _drawn_marks(contents: Contents, box: Rect) -> list[Rect]:
+    """A shape that holds several things is a frame."""
+    held, marks = Counter(each.holder for each in contents.things), []
+    for each in contents.things:
+        if held[each] < _LEAST_FRAMED:
+            marks += _edge_marks(each.edge) if each.edge else [each.box]
+    step = (box.center_x - contents.center.x, box.center_y - contents.center.y)
+    return [mark.moved(step) for mark in marks]
 
 
 def _edge_marks(edge: SceneEdge) -> list[Rect]:

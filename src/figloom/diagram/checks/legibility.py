@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from figloom.core.facts import FIGURE_ID, Problem
 from figloom.core.geometry import Index, Rect
-from figloom.diagram.artwork.collisions import is_blank
 from figloom.diagram.checks.subject import Subject, error, some_of, warning
 from figloom.diagram.elements.connectors import edge_problems
 from figloom.diagram.elements.overlays import overlay_problems
@@ -114,7 +113,7 @@ def _on_their_grounds(subject: Subject) -> Iterator[tuple[str, Text, str]]:
                 for patch in _patches(shape):
                     fills.add(patch, shape.style.fill)
     for name, text in subject.texts:
-        if is_blank(text) and hasattr(subject.document.nodes.get(name), "file"):
+        if text.is_blank and hasattr(subject.document.nodes.get(name), "file"):
             continue
         middle = text.box.center
         beneath = [WHITE, *(fill for _, fill in fills.near(Rect(*middle, *middle)))]

@@ -12,7 +12,7 @@ from figloom.diagram.drawing.icons import GRID, find_icon, icon_outline, is_fill
 from figloom.diagram.drawing.styling import Paint, Styling
 from figloom.diagram.fields import Styled
 from figloom.diagram.scene.paths import placed
-from figloom.diagram.scene.shapes import Align, Body, BodyShape, Path, Shape, Style, Text
+from figloom.diagram.scene.shapes import Align, Body, BodyShape, Contents, Path, Shape, Style, Text
 from figloom.style.colors import LEAST_CONTRAST, WHITE, contrast, legible, mix
 
 SCRIPT = 0.75
@@ -53,6 +53,7 @@ class Sketch:
     """Those that only drawing settles."""
     outlines: Mapping[str, tuple[Pair, ...]] = field(default_factory=dict)
     """If arrows may run between its parts, the corners of each as shares of its box, or none."""
+    contents: Contents | None = field(default=None, compare=False)
 
 
 def squeezed(width: float, max_width: float | None) -> float:

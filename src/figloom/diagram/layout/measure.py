@@ -115,6 +115,7 @@ class Sprite:
             shapes=tuple(shapes),
             parts={name: part.moved((x, y)) for name, part in self.parts.items()},
             badge=corners[0][0] if corners else None,
+            contents=self.sketch.contents,
         )
 
     def captions(self, box: Rect) -> dict[SideName, Rect]:

@@ -14,20 +14,14 @@ from pydantic import Field, model_validator
 from figloom.core import limits
 from figloom.core.errors import DescriptionError, InputError
 from figloom.core.facts import Scalar
-from figloom.core.geometry import Pair, Rect
+from figloom.core.geometry import Pair, Point, Rect
 from figloom.core.named_files import file_in
 from figloom.core.words import abridged
-from figloom.diagram.artwork.collisions import (
-    cramped_words,
-    overlapping_boxes,
-    overlapping_words,
-    stemless_arrows,
-    struck_words,
-)
+from figloom.diagram.artwork.contents import contents_of
 from figloom.diagram.artwork.marks import CURRENT, THEMED, Artwork, Inscription, Mark
 from figloom.diagram.artwork.moving import offset_of
 from figloom.diagram.artwork.pdf import read_pdf, type_size_in
-from figloom.diagram.artwork.placing import head_size, is_closed, place
+from figloom.diagram.artwork.placing import is_closed, place
 from figloom.diagram.artwork.reader import read_markup, read_svg
 from figloom.diagram.artwork.settings import length
 from figloom.diagram.artwork.survey import Part, survey_of
@@ -35,7 +29,7 @@ from figloom.diagram.drawing.pen import Pen, Sketch
 from figloom.diagram.fields import Cell, Styled
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import around, bounds, flattened, moved, polyline, transformed
-from figloom.diagram.scene.shapes import Path, Shape
+from figloom.diagram.scene.shapes import Contents, Path, Shape
 from figloom.style.venues import INCH
 
 LONGEST_SIDE = 60 * INCH
@@ -144,12 +138,15 @@ class FreeDrawing(Leaf):
         }
         # Arrows go round these. Loose words and lines have boxes that are mostly empty.
         solid = [name for name in found if name in given or found[name].sort == "box"]
+        things = () if self.file else contents_of(survey_of(self.markup), drawn, pen, scale)
+        center = Point(x + width / 2, y + height / 2)
         return Sketch(
             max(width, 1),
             max(height, 1),
             tuple(moved(shape, -x, -y) for _, shape in placed if _is_painted(shape)),
             {name: box.moved((-x, -y)) for name, box in parts.items()},
             outlines={name: _outline(named[name], parts[name]) for name in solid},
+            contents=Contents(things, center, scale) if things else None,
         )
 
     def _from_file(self, pen: Pen) -> Artwork:
@@ -176,31 +173,7 @@ class FreeDrawing(Leaf):
             message = f"The type of {self.file} prints at {size:.1f} pt, and cannot be set again."
             remedy = f"Make it {wide}, or place an SVG or a script of it."
             pen.report("small_type", "error" if size < 5 else "warning", f"{message} {remedy}")
-        if pair := overlapping_words(sketch.shapes):
-            remedy = f"No type is set under {pen.styling.min_type_size:g} pt, so give them room."
-            pen.report("overlap", "error", f"The words {pair} overlap. {remedy}")
-        # A file's lines are its author's, and a cross is meant to strike.
-        is_own = not (self.file or any(pen.paint_of(look).crossed for look in self.looks()))
-        if is_own and (words := struck_words(sketch.shapes)):
-            message = f"A line runs through {words}. Move the words, or enlarge their shape."
-            pen.report("overlap", "warning", message)
-        if not self.file:
-            self._check_room(pen, scale)
         return sketch
-
-    def _check_room(self, pen: Pen, scale: float) -> None:
-        survey = survey_of(self.markup)
-        held = [piece for piece in survey.pieces if piece.inscription and piece.holder]
-        pieces = dict.fromkeys(each for piece in held for each in (piece.holder, piece) if each)
-        drawn = _by_source(place([mark for each in pieces for mark in each.marks], pen, scale))
-        if words := cramped_words(survey, drawn):
-            message = f"The words {words} touch or cross the edge of their box. Enlarge it."
-            pen.report("overlap", "warning", message)
-        if pair := overlapping_boxes(survey):
-            pen.report("overlap", "warning", f"The boxes {pair} overlap in part. Move one.")
-        if ends := stemless_arrows(survey, scale, head_size(pen, pen.edge_style().width)):
-            message = f"The arrow that ends at {ends} is all head. Move its ends apart."
-            pen.report("short_arrow", "warning", message)
 
     def key(self, style_class: str, pen: Pen, side: float) -> Sketch | None:
         """For a legend: the first shape of a class in small, or a stretch of its line."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from figloom.core.frozen import frozen
@@ -141,6 +141,24 @@ class Text:
         return [run for line in self.lines for run in line.runs]
 
     @property
+    def inks(self) -> list[Rect]:
+        """What each run covers, from the top of a capital to the baseline."""
+        if self.turned:
+            return [self.box.grown(-1.5)]
+        return [
+            Rect.sized(run.x, line.baseline - 0.7 * run.size, run.width, 0.7 * run.size).moved(
+                self.box[:2]
+            )
+            for line in self.lines
+            for run in line.runs
+        ]
+
+    @property
+    def is_blank(self) -> bool:
+        """A file hides words by giving them the page's colour, or has them on a photo."""
+        return all(run.color == self.ground for run in self.runs)
+
+    @property
     def main_run(self) -> Run:
         """The one whose look stands for the whole: the first that is no formula, if any is."""
         return next((run for run in self.runs if run.font), self.runs[0])
@@ -180,6 +198,7 @@ class SceneNode:
     shapes: tuple[Shape, ...] = ()
     parts: Mapping[str, Rect] = field(default_factory=dict)
     badge: Rect | None = None
+    contents: "Contents | None" = field(default=None, compare=False)
 
     def painted(self) -> Iterator[Shape]:
         yield from self.behind
@@ -218,6 +237,37 @@ class SceneEdge:
     label: Text | None
     shapes: tuple[Shape, ...]
     """The line and its heads as drawn, for formats that have no connectors."""
+
+
+DrawnSort = Literal["box", "shape", "words", "mark"]
+"""An upright rectangle, any other closed outline, words, or anything else."""
+
+
+@dataclass(slots=True, eq=False)
+class Drawn:
+    """One element of a drawing's markup."""
+
+    name: str
+    """That of its part, if it has one to itself."""
+    sort: DrawnSort
+    box: Rect
+    shapes: tuple[Shape, ...]
+    holder: "Drawn | None"
+    """The smallest closed shape that it lies on."""
+    edge: SceneEdge | None
+    """If it is an arrow."""
+
+    @property
+    def fill(self) -> str | None:
+        return self.shapes[0].style.fill if isinstance(self.shapes[0], Path) else None
+
+
+class Contents(NamedTuple):
+    """What a drawing shows, in points from the origin of its markup."""
+
+    things: tuple[Drawn, ...]
+    center: Point
+    scale: float
 
 
 @frozen(slots=True)
