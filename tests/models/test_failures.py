@@ -157,6 +157,10 @@ def test_a_local_server_is_not_reached_through_a_proxy(server, monkeypatch):
             monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv("http_proxy", proxy.url)
         assert Command(server.settings()).write() == "ok"
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
+        monkeypatch.setenv("OPENAI_API_KEY", "a-made-up-key")
+        assert Command(ModelSettings(model="openai")).write() == "ok"
+        assert proxy.count == 0
 
 
 def test_a_missing_key_is_reported_before_any_call():

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 OLLAMA_URL = "http://localhost:11434"
 OPENROUTER_URL = "https://openrouter.ai/api/v1"
-LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
 NO_KEY = "no-key"
 CONNECT_SECONDS = 20
 HARMLESS_HEADERS = {
@@ -57,7 +57,7 @@ class Clients:
         options = HttpOptions(
             base_url=url,
             api_version="v1beta",
-            httpx_async_client=self._http(url),
+            httpx_async_client=self._http(),
             # Without these the SDK reads the system's certificates anew, several times over.
             client_args={"verify": _tls()},
             async_client_args={"verify": _tls(), "ssl": _tls()},
@@ -72,7 +72,7 @@ class Clients:
         return AsyncAnthropic(
             api_key=key_of(choice) or NO_KEY,
             base_url=url,
-            http_client=self._http(url),
+            http_client=self._http(),
             timeout=self._silence,  # Its replies are streamed, and it pings while it thinks.
             max_retries=0,
         )
@@ -82,17 +82,17 @@ class Clients:
         from openai import AsyncOpenAI
 
         url, key = _openai_style_url(choice), key_of(choice) or NO_KEY
-        http = self._http(url)
+        http = self._http()
         if choice.provider is not Provider.OPENAI:
             http.event_hooks["request"].append(partial(_send_only_own_key, key))
         return AsyncOpenAI(
             api_key=key, base_url=url, http_client=http, timeout=self._timeout, max_retries=0
         )
 
-    def _http(self, url: str | None) -> httpx2.AsyncClient:
+    def _http(self) -> httpx2.AsyncClient:
         # A paper meant for this machine must not travel through a proxy set in the environment.
-        local = urlsplit(url or "").hostname in LOOPBACK_HOSTS
-        http = httpx2.AsyncClient(timeout=self._timeout, verify=_tls(), trust_env=not local)
+        direct = {f"all://{host}": None for host in LOOPBACK_HOSTS}
+        http = httpx2.AsyncClient(timeout=self._timeout, verify=_tls(), mounts=direct)
         self._open.append(http)
         return http
 
