@@ -257,7 +257,9 @@ def test_a_plots_math_keeps_matplotlibs_signs(paper, unconfined):
         r'plt.plot([1, 2]); plt.xlabel(r"$\mathcal{L}_\Sigma$"); plt.ylabel("Loss")'
     )
     Path("d.json").write_text(json.dumps({"root": {"id": "a", "kind": "panel", "file": "a.py"}}))
-    assert not figloom.render("d.json", "d.svg", trust_code=True)
+    for name in ("d.svg", "d.drawio"):
+        (note,) = figloom.render("d.json", name, trust_code=True)
+        assert "math is drawn as outlines" in note
     words = re.findall(r">([^<>]+)</text>", Path("d.svg").read_text())
     assert [word for word in words if not word[0].isdigit()] == ["Loss"]
 
@@ -414,6 +416,9 @@ def test_a_pdf_stays_vector_and_its_small_type_is_reported(main):
     figure = figloom.compose("old.pdf", *photos((2000, 900)), rows=[2], out="x", width="column")
     assert (figure.folder / "figure.svg").read_text().count("<image") == 1
     assert any("old.pdf prints at" in each.message for each in figure.check())
+    for name in ("x.svg", "x.pptx"):
+        assert any("old.pdf are drawn as outlines" in note for note in figure.export(name))
+    assert not figure.export("x.png") and not main.export("main.svg")
     pages = pypdfium2.PdfDocument.new()
     pages.new_page(99, 99), pages.new_page(99, 99)
     pages.save("two.pdf")

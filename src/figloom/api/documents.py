@@ -1,8 +1,8 @@
 """What can be done with a description that is in no figure folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -41,14 +41,14 @@ def render(
         made = await medium.export(drawing, suffix, options)
         return Export.of(made, suffix, fingerprint_of(drawing, {}))
 
-    with _drawn(Path(description), trust_code) as (medium, drawing):
+    with _drawn(Path(description), trust_code) as (medium, drawing, left_out):
         notes = wait_for(save_all(files, export))
     told = (p for p in drawing.problems if p.severity == "error" or p.kind == UNDRAWN)
-    return [*(problem.message for problem in told), *drawing.notes, *notes]
+    return [*(problem.message for problem in told), *left_out, *notes]
 
 
 def problems_of(description: Path, trust_code: bool) -> list[Problem]:
-    with _drawn(description, trust_code) as (_, drawing):
+    with _drawn(description, trust_code) as (_, drawing, _):
         return list(drawing.problems)
 
 
@@ -58,13 +58,13 @@ def evidence(target: str | Path, *, trust_code: bool = False) -> list[Evidence]:
         talk = wait_for(Conversation.enter(Path(target), Access(trust_code=trust_code)))
         facts = wait_for(talk.catch_up()).drawing.facts
     else:
-        with _drawn(Path(target), trust_code) as (_, drawing):
+        with _drawn(Path(target), trust_code) as (_, drawing, _):
             facts = drawing.facts
     return [Evidence(e.id, facts.name(e.id), e.evidence) for e in facts.elements if e.evidence]
 
 
 @contextmanager
-def _drawn(path: Path, trust_code: bool) -> Iterator[tuple[Medium, Drawing]]:
+def _drawn(path: Path, trust_code: bool) -> Iterator[tuple[Medium, Drawing, Sequence[str]]]:
     """Pictures that were embedded in the file are put aside, and not into its folder."""
     name, imported = formats.read(path)
     with TemporaryDirectory() if imported.files else nullcontext(path.parent) as folder:
@@ -72,4 +72,4 @@ def _drawn(path: Path, trust_code: bool) -> Iterator[tuple[Medium, Drawing]]:
             write_file(Path(folder, file), data)
         medium = open_medium(name, Path(folder), Brief(), trust_code=trust_code)
         drawing = wait_for(medium.draw(medium.create(imported.description), imported.previous))
-        yield medium, replace(drawing, notes=imported.notes)
+        yield medium, drawing, imported.notes

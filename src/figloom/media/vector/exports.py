@@ -17,6 +17,7 @@ from figloom.diagram.scene.shapes import Scene, SceneNode
 from figloom.diagram.spec.notation import parse_document
 from figloom.media.ids import exported_ids, svg_with_exported_ids
 from figloom.media.vector.panels.drawing import compile_whole
+from figloom.media.vector.panels.joining import OUTLINED
 from figloom.style.venues import INCH
 
 PREVIEW_SIDE = 1560
@@ -80,8 +81,14 @@ def _preview(svg: str) -> Picture:
     return Picture(render.to_png(svg, _dpi_for(svg, PREVIEW_SIDE)))
 
 
+def _outlined(job: ExportJob) -> tuple[str, ...]:
+    """Notes on the words that a format with editable text holds only as shapes."""
+    return tuple(note for note in job.drawing.notes if note.endswith(OUTLINED))
+
+
 def svg(job: ExportJob) -> Exported:
-    return Exported(svg_with_exported_ids(job.svg().encode(), job.drawing))
+    notes = () if job.options.outline_text else _outlined(job)
+    return Exported(svg_with_exported_ids(job.svg().encode(), job.drawing), notes)
 
 
 def pdf(job: ExportJob) -> Exported:
@@ -124,7 +131,8 @@ def _with_exported_ids(scene: Scene, drawing: Drawing) -> Scene:
 def _editable(job: ExportJob, write: Callable[[Scene], Exported]) -> Exported:
     scene = _with_exported_ids(job.scene(), job.drawing)
     exported = write(scene)
-    return replace(exported, notes=exported.notes + (PLAIN_LINES,) * bool(scene.wobble))
+    notes = (*exported.notes, *_outlined(job), *[PLAIN_LINES] * bool(scene.wobble))
+    return replace(exported, notes=notes)
 
 
 def pptx(job: ExportJob) -> Exported:

@@ -1,6 +1,6 @@
 import asyncio
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -13,6 +13,7 @@ from figloom.core.errors import DescriptionError, InputError
 from figloom.core.facts import FIGURE_ID, Facts
 from figloom.core.frozen import frozen
 from figloom.core.pictures import Picture
+from figloom.diagram.artwork.pdf import type_size_in
 from figloom.diagram.checks.craft import measure_craft
 from figloom.diagram.compile import Compiled, alternatives, compile_document
 from figloom.diagram.formats.svg import to_svg
@@ -31,6 +32,7 @@ from figloom.media.vector.exports import ExportJob, placement_of, preview
 from figloom.media.vector.panels.allotting import is_open
 from figloom.media.vector.panels.contents import files_of, panels_in, pictures_in, require_applied
 from figloom.media.vector.panels.drawing import compile_whole
+from figloom.media.vector.panels.joining import OUTLINED
 from figloom.media.vector.panels.letters import relettered
 from figloom.media.vector.slots import paint_slots
 from figloom.models.asking import json_in
@@ -99,7 +101,8 @@ class VectorMedium:
         notes = await paint_slots(document, self.folder, self.models)
         placement = await asyncio.to_thread(placement_of, previous, self.folder) if previous else ""
         compiled = await compile_whole(document, self.folder, placement, self.trust_code)
-        return await asyncio.to_thread(_drawing, description, compiled, (*notes, *compiled.notes))
+        notes += (*compiled.notes, *_outlined_files(compiled.facts, self.folder))
+        return await asyncio.to_thread(_drawing, description, compiled, notes)
 
     async def layouts(
         self, drawing: Drawing, touched: Collection[str], height: float | None
@@ -163,6 +166,13 @@ def _drawing(description: str, compiled: Compiled, notes: tuple[str, ...]) -> Dr
         compiled.placement,
         untidiness,
     )
+
+
+def _outlined_files(facts: Facts, folder: Path) -> Iterator[str]:
+    for name in dict.fromkeys(str(each.attributes.get("file")) for each in facts.elements):
+        path = folder / name
+        if path.suffix.lower() == ".pdf" and type_size_in(path, path.stat().st_mtime_ns):
+            yield f"The words of {name} are {OUTLINED}"
 
 
 def _with_venue_type(document: Document) -> Document:

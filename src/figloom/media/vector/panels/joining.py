@@ -24,6 +24,8 @@ from figloom.media.vector.panels.letters import called
 if TYPE_CHECKING:
     from figloom.media.plot.panel import PlotPanel
 
+OUTLINED = "drawn as outlines, which cannot be edited as text."
+"""Ends each note that an export with editable text repeats."""
 _OF_A_PAGE = ("dead_space", "aspect", "height")
 """Problems that only a figure with a page of its own can have."""
 
@@ -64,6 +66,8 @@ def with_plot(whole: Compiled, name: str, plot: "PlotPanel", styling: Styling) -
     pen, artwork = Pen(styling, name, Paint()), _read(drawing.renders["svg"])
     whole = _with_shapes(whole, name, artwork, pen, box[:2])
     notes = [*drawing.notes, *["Its many points are drawn as a bitmap."] * plot.fitted.bitmaps]
+    # Matplotlib puts a comment before each text that it outlines.
+    notes += [f"Its math is {OUTLINED}"] * any(b"<!--" in svg for svg in drawing.renders.values())
     if artwork.losses:
         pen.report("lost_artwork", "error", f"It is drawn without {abridged(artwork.losses, 4)}.")
     whole = _with_attributes(whole, {name: {"medium": "plot"}})
