@@ -29,6 +29,9 @@ from tests.support.papers import paper_from_text
         (None, "8.5 CM", 85 / 25.4),
         (None, "3.25in", 3.25),
         (None, "144 pt", 2),
+        ("3in/6.5in", "column", 3),
+        ("3in/6.5in", None, 6.5),
+        ("127mm", "column", 5),
     ],
 )
 def test_widths_are_read_as_people_type_them(venue, width, inches):
@@ -75,6 +78,19 @@ def test_the_style_names_the_venue(preamble, venue):
     assert venue in VENUES
 
 
+@pytest.mark.parametrize(
+    ("preamble", "venue"),
+    [
+        ("\\documentclass{article}\\usepackage{IEEEtrantools} % \\usepackage{acl}", "121.2mm"),
+        (r"\documentclass[twocolumn]{article}", "80.6mm/164.8mm"),
+        (r"\documentclass{article}\usepackage[margin=1in]{geometry}", "165.1mm"),
+    ],
+)
+def test_a_standard_class_gives_its_widths(preamble, venue):
+    paper = paper_from_text(papers.latex(preamble))
+    assert (paper.venue, paper.unknown_style) == (venue, None)
+
+
 @pytest.mark.consumers
 @pytest.mark.parametrize(
     "style",
@@ -83,6 +99,8 @@ def test_the_style_names_the_venue(preamble, venue):
         *(f"[{form}]{{elsarticle}}" for form in ("5p", "3p,twocolumn", "1p", "preprint")),
         *(f"[{form}]{{IEEEtran}}" for form in ("journal", "conference,compsoc")),
         *("[reprint]{revtex4-2}", "[preprint]{revtex4-2}", "{llncs}", "{mnras}", "[pmlr]{jmlr}"),
+        *("{article}", "[12pt,a4paper]{report}", "[twocolumn,11pt]{article}"),
+        r"[twocolumn]{article}\usepackage[margin=2cm]{geometry}",
     ],
 )
 def test_the_widths_are_those_that_tex_measures(style, tmp_path):
@@ -107,7 +125,7 @@ def test_the_widths_are_those_that_tex_measures(style, tmp_path):
         (r"\documentclass{gazette}", "gazette"),
         (r"\documentclass{article}\usepackage{amsmath,tides_2031}", "tides_2031"),
         (r"\documentclass{article}\usepackage{house,notation}", "house"),
-        ("\\documentclass{article}\\usepackage{IEEEtrantools} % \\usepackage{acl}", "article"),
+        (r"\documentclass{article}\setlength{\textwidth}{17cm}", "article"),
     ],
 )
 def test_an_unknown_style_is_named(preamble, style, tmp_path, capsys):

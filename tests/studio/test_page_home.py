@@ -71,9 +71,11 @@ def test_figures_are_managed_by_keyboard(page, root, tmp_path, figure, address):
     expect(page.get_by_role("heading", level=1)).to_have_text("diagram")
 
 
-def test_the_form_keeps_what_was_typed_and_offers_each_file(page, root, address):
+def test_the_form_keeps_what_was_typed_and_offers_each_file(page, root, address, tmp_path):
     page.goto(address)
-    page.locator("input[type=file]").set_input_files([PAPER, RESULTS])
+    paper = tmp_path / "paper.tex"
+    paper.write_text(PAPER.read_text().replace("{article}", "{gazette}"))
+    page.locator("input[type=file]").set_input_files([paper, RESULTS])
     expect(page.get_by_text("is not known, so a page")).to_contain_text("Give “Venue” or “Width”")
     field(page, "Caption").fill("Mine.")
     page.get_by_label("Answering").uncheck()

@@ -151,11 +151,14 @@ def unknown_style_notice(style: str | None) -> str:
 
 
 def find_venue(name: str | None) -> Venue:
+    """By its name, or by the widths of its column and its page, as in `84mm/174mm`."""
     if not name:
         return _NO_VENUE
     key = re.sub(r"[\s_]+", "-", _YEAR.sub("", name.strip().lower()))
     if venue := VENUES.get(_SAME_STYLE.get(key, key)):
         return venue
+    if all(map(_LENGTH.fullmatch, lengths := key.split("/", 1))):
+        return Venue(key, print_width(None, lengths[0]), print_width(None, lengths[-1]))
     known = ", ".join(venue.name for venue in VENUES.values())
     raise InputError(
         f'There is no venue called "{name}".',

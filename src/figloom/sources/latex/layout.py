@@ -33,6 +33,8 @@ AT_MOST = r"\maxwidth"
 _STANDARD = ("article", "report", "book")
 _SET_THE_PAGE = re.compile(r"a4(wide)?|savetrees|typearea|anysize|vmargin|simplemargins|arxiv")
 _ONE_COLUMN_UNLESS_TOLD = ("aps", "elsevier-3p")
+_BEGIN_DOCUMENT = re.compile(r"^\s*\\begin\{document\}", re.M)
+_TWO_COLUMNS = re.compile(r"^[^%\n]*\\twocolumn\b", re.M)
 
 Widths = Callable[[str], tuple[float, float]]
 """From a venue to the widths of its column and its page."""
@@ -147,3 +149,18 @@ class LayoutExpander(Expander):
         self._output.append(FILE + found[0])
         super()._input(name)
         self._output.append(FILE + self._open[-1])
+
+
+def standard_page(text: str, files: Files, root: str, style: str | None) -> str | None:
+    """The widths of a standard class's column and page, as a venue, where its options tell them."""
+    if style not in _STANDARD:
+        return None
+    expander = LayoutExpander(files, root)
+    tokens = expander.expand(_BEGIN_DOCUMENT.split(text, 1)[0])
+    page = expander.page(lambda _: (UNKNOWN, UNKNOWN), None)
+    is_set_by_hand = {r"\textwidth", r"\columnsep"} & {*tokens} or _TWO_COLUMNS.search(text)
+    if is_set_by_hand or not 2 * INCH + page.gap < page.text < 60 * INCH:
+        return None
+    widths = [*[(page.text - page.gap) / 2] * page.has_two_columns, page.text]
+    # Rounded down, as LaTeX would shrink a figure that is any wider than the line.
+    return "/".join(f"{int(width * 254 / INCH + 1e-6) / 10:g}mm" for width in widths)

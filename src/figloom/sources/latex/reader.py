@@ -7,6 +7,7 @@ from dataclasses import replace
 from figloom.core.errors import InputError
 from figloom.sources.assembly import Block, Heading, Paragraph, assemble
 from figloom.sources.latex.expansion import Expander
+from figloom.sources.latex.layout import standard_page
 from figloom.sources.latex.numbering import Target
 from figloom.sources.latex.project import Files
 from figloom.sources.latex.prose import BLOCK_MARK, GAP, INDENT, REFERENCE_MARK, Writer
@@ -30,8 +31,9 @@ def read_latex(text: str, files: Files, root: str) -> Paper:
     labels = writer.numbering.labels
     title, abstract = _finished(writer.title, labels), _finished(writer.abstract, labels)
     paper = assemble(_blocks(marked, writer), title, abstract)
-    unknown = None if expander.venue else expander.style
-    return replace(paper, venue=expander.venue, unknown_style=unknown, macros=expander.math_macros)
+    venue = expander.venue or standard_page(text, files, root, expander.style)
+    unknown = None if venue else expander.style
+    return replace(paper, venue=venue, unknown_style=unknown, macros=expander.math_macros)
 
 
 def _blocks(marked: str, writer: Writer) -> Iterator[Block]:

@@ -211,7 +211,8 @@ function modelFields(isPaper, form) {
 
 /** @param {Setup} setup @param {PaperView | null} paper @param {Form} form */
 function pageFields({ venues, themes }, paper, form) {
-  const venue = select([["", "Any"], ...venues.map((name) => [name, name])]);
+  const names = [...new Set([paper?.venue ?? [], venues].flat())];
+  const venue = select([["", "Any"], ...names.map((name) => [name, name])]);
   const width = h("input", { list: "widths", placeholder: "page", title: "page, column or 85mm" });
   const widths = ["page", "column", "85mm"].map((value) => h("option", { value }));
   const theme = select(themes.map((name, place) => (place ? [name] : ["", "Default"])));
