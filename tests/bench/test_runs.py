@@ -12,6 +12,7 @@ from PIL import Image
 from figloom.bench.published import published
 from figloom.bench.runs import Run
 from figloom.core.pictures import Picture
+from figloom.core.usage import Usage
 from tests.support.benchmark import SECRET, World, make_item, role_of, write_dataset
 from tests.support.providers import Fault
 from tests.support.scripted import plain_picture
@@ -130,6 +131,24 @@ def test_a_missing_key_is_found_before_the_run_is_made(bench, dataset, server):
     ended = bench("run", dataset, *server.flags(), "--judge-model", "anthropic", status=2)
     assert "ANTHROPIC_API_KEY" in ended.err
     assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize(
+    ("answer", "flags", "starts"),
+    [("\n", [], False), ("y\n", [], True), ("", ["--max-calls", 999], True), (None, [], True)],
+)
+def test_a_dear_run_without_a_cap_asks_at_a_terminal(
+    run, server, monkeypatch, answer, flags, starts
+):
+    monkeypatch.setattr(
+        "figloom.cli.bench_running.estimate", lambda *_: {"all": Usage(known_cost=80)}
+    )
+    monkeypatch.setattr("sys.stdin", io.StringIO(answer))
+    for stream in (sys.stdin, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: answer is not None)
+    ended = run(*flags, turns=0, status=0 if starts else 2)
+    assert ("$80" in ended.err and "[y/N]" in ended.err) == bool(answer)
+    assert (server.count > 0, Path("run").exists()) == (starts, starts)
 
 
 def test_a_cost_cap_is_refused_where_the_price_is_unknown(run, server):

@@ -1,6 +1,7 @@
 """`figloom bench run`: check, estimate, play with a progress bar, and say how it ended."""
 
 import asyncio
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,6 +22,9 @@ from figloom.cli.bench_printing import print_estimate, print_headline
 from figloom.cli.output import say, warn
 from figloom.core.errors import FigloomError, InputError, QuotaError
 from figloom.core.usage import Usage
+
+UNASKED_COST = 10
+"""In US dollars: what one draft or turn may spend by default."""
 
 
 def run_benchmark(
@@ -81,11 +85,18 @@ def _announce(plan: Plan, cast: Cast, caps: Caps, items: Sequence[Item]) -> None
         return
     by_role = estimate(plan, cast, items)
     print_estimate(len(items), by_role)
-    if caps.max_cost is not None and sum(by_role.values(), Usage()).cost is None:
+    total = sum(by_role.values(), Usage())
+    if caps.max_cost is not None and total.cost is None:
         raise InputError(
             "--max-cost cannot be kept, as a model's price is unknown.",
             "Give its price in the settings file, or use --max-calls.",
         )
+    is_uncapped = caps.max_cost is None and caps.max_calls is None
+    is_watched = sys.stdin.isatty() and sys.stderr.isatty()
+    if is_uncapped and is_watched and total.known_cost > UNASKED_COST:
+        warn(f"This may cost ${total.known_cost:,.0f} or more, and has no cap. Start? [y/N]")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise InputError("The run was not started.", "Give --max-cost, or a lower --limit.")
 
 
 def _play(run: Run, ids: Sequence[str], cast: Cast, caps: Caps, execution: Execution) -> Progress:
