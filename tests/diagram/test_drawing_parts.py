@@ -97,6 +97,16 @@ def test_ids_outlast_new_words(change):
     assert (list(parts), parts["judge"].label) == (list(survey_of(BOXES).parts), "Critic")
 
 
+def test_a_chart_shrinks_with_its_box_only_if_it_would_stick_out():
+    markup = "<rect id='card' width='100' height='40'/><path id='axis' d='M5 30H95'/>"
+    markup += "<circle id='dot' cx='50' cy='12' r='5'/>"
+    parts = survey_of(
+        patched(setting("card", width=60), markup=markup).root.children[0].markup
+    ).parts
+    assert parts["axis"].box[::2] == pytest.approx((3, 57))
+    assert parts["dot"].box == pytest.approx((25, 7, 35, 17))
+
+
 def test_clip_art_can_be_given_a_label():
     assert parts_of(patched(setting("shapes", label="Eye")))["shapes"].label == "Eye"
 

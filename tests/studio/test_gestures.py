@@ -305,3 +305,18 @@ def test_a_picture_is_copied_in_over_nothing_and_another_file_is_refused(root, c
     gesture = {"verb": "add", "node": photo, "place": {"side": "into", "of": "model"}}
     assert client.order("gesture", message="", gesture=gesture)["figure"]["current"] == 1
     assert "is not a PNG" in upload(b"words").json()["cause"]
+
+
+def test_a_second_row_fills_the_cells_under_the_first_and_is_framed_in_place(root):
+    figure = make_figure(root / "one", chain("Ask", "Find", "Write", "Check"))
+    do(figure, "set", ids=["check"], values={"shape": "diamond"})
+    do(figure, "add", node={"label": "Out"}, place={"side": "below", "of": "check"}, start="check")
+    do(figure, "add", node={"label": "Index"}, place={"side": "below", "of": "find"}, end="find")
+    do(figure, "add", node={"label": "Web"}, place={"side": "left_of", "of": "index"}, end="index")
+    do(figure, "group", ids=["web", "index"], label="Offline")
+    for upper, lower in (("ask", "web"), ("find", "index"), ("check", "out")):
+        wanted = box(figure, upper).center_x, box(figure, "out").center_y
+        assert box(figure, lower).center == pytest.approx(wanted, abs=0.05)
+    assert box(figure, "offline").contains(box(figure, "web"))
+    do(figure, "ungroup", ids=["offline"])
+    assert "offline" not in figure.current.drawing.facts.by_id

@@ -14,6 +14,7 @@ from figloom.media.vector import exports
 from figloom.project.store.folder import Folder
 from figloom.project.store.messages import Unfinished
 from tests.support.commands import run
+from tests.support.editors import opened
 from tests.support.figures import DOCUMENT, attribute
 from tests.support.folders import color_in, paint
 from tests.support.providers import Fault
@@ -171,3 +172,11 @@ def test_a_changed_source_is_shown_and_can_be_taken(root, tmp_path):
         assert client.order("update")["figure"]["exchanges"][1]["changes"][0] == "photo.png changed"
         client.until(lambda state: not state["stale"])
     assert color_in(root / "one/figure.png") == "blue"
+
+
+def test_a_dropped_slide_is_merged(figure, client, tmp_path):
+    deck = opened(figloom.open(figure.folder), tmp_path / "talk.pptx")
+    deck.retype("Fusion", "Mixer")
+    client.upload({"talk.pptx": deck.save().read_bytes()}, "files").raise_for_status()
+    state = client.until(lambda state: state["figure"]["current"] or state["setback"])
+    assert state["setback"] is None and attribute(figure, "fusion", "label") == "Mixer"

@@ -11,9 +11,10 @@ pytest.importorskip("playwright")
 from PIL import Image
 from playwright.sync_api import expect
 
+from figloom.diagram.scene.paths import parse_path
 from figloom.project import Conversation
 from figloom.project.store.folder import Folder
-from tests.studio.test_gestures import arrows, box, chain, label_from, tree
+from tests.studio.test_gestures import arrows, box, chain, label_from, part_of, tree
 from tests.support.commands import run
 from tests.support.diagrams import BOXES
 from tests.support.figures import DOCUMENT, attribute
@@ -477,3 +478,63 @@ def test_the_parts_of_a_drawing_without_ids_are_edited_by_hand(page, root, addre
     keys(page, "Delete")
     versions.next()
     assert part("arrow-from-solver-to-judge") is None
+
+
+def test_a_drawing_is_finished_by_hand(page, root, address):
+    elbow = "<path id='loop' d='M130 40V80H60' head='arrow'/>"
+    document = {"root": {"id": "art", "kind": "drawing", "markup": BOXES + elbow}}
+    figure, versions = make_figure(root / "one", document), Versions(page)
+    open_figure(page, address)
+    page.mouse.click(*spot(page, "art.judge", 0.5, 0.2))
+    expect(page.get_by_label("Type size")).to_be_visible()
+    page.mouse.click(*handle(page, "an arrow from the right"))
+    write(page, "Log")
+    versions.next()
+    assert arrows(figure) == {("art.judge", "art.log")}
+    expect(page.locator(".inspector h2")).to_have_text("Log")
+    page.keyboard.down("Shift")
+    page.mouse.click(*spot(page, "art.judge", 0.5, 0.2))
+    page.keyboard.up("Shift")
+    command(page, "Align bottom edges")
+    versions.next()
+    assert box(figure, "art.log").bottom == pytest.approx(box(figure, "art.judge").bottom, abs=0.3)
+    page.mouse.click(*spot(page, "art.loop", 0.5, 0.97))
+    drag(page, handle(page, "the arrow's start"), spot(page, "art.log", 0.5, 0.9))
+    versions.next()
+    (_, [start]), (_, [corner]), _ = parse_path(part_of(figure, "art.loop").course)
+    log = box(figure, "art.log")
+    assert start == pytest.approx((log.center_x, log.bottom), abs=1) and corner.x == start.x
+    page.mouse.click(*spot(page, "art.log", 0.15, 0.3))
+    keys(page, "Control+d")
+    versions.next()
+    expect(page.locator('[data-id="art.log-2"][aria-selected=true]')).to_be_attached()
+
+
+def test_an_arrow_leaves_by_the_side_that_it_was_dragged_from(page, root, address):
+    figure = make_figure(root / "one", chain("In", "Mid", "Out"))
+    open_figure(page, address)
+    page.mouse.click(*spot(page, "in"))
+    drag(page, handle(page, "an arrow from the top"), spot(page, "out"))
+    shows(page, 1)
+    assert attribute(figure, "in-to-out", "from_side") == "top"
+
+
+def test_words_typed_into_nothing_are_no_commands(page, figure, address):
+    open_figure(page, address)
+    keys(page, "f")
+    page.keyboard.type("Distillation loss\n")
+    expect(page.locator(".toast")).to_contain_text("Nothing is open for typing")
+    expect(page.locator(".overlay")).to_be_focused()
+    keys(page, "?")
+    expect(page.get_by_role("heading", name="Keyboard")).to_be_visible()
+    assert len(figure.revisions()) == 1
+
+
+def test_a_command_with_two_readings_is_a_choice_that_keeps_the_rest(page, figure, address):
+    open_figure(page, address)
+    say(page, "make Decoder red and align Audio encoder and Video encoder horizontally")
+    expect(page.locator(".reading")).to_have_count(2)
+    button(page, 'align "Audio encoder", "Video encoder" in a column').click()
+    shows(page, 1)
+    assert attribute(figure, "decoder", "color") == "red" and len(figure.current.ledger) == 2
+    expect(page.locator(".reading")).to_have_count(0)

@@ -90,7 +90,8 @@ class Turns:
             except NoCommand as refusal:
                 if self.workspace.access.offline:
                     remedy = f"{refusal.remedy}\nWith --model, any wording can be used."
-                    raise NoCommand(refusal.cause, remedy.strip()) from None
+                    refusal.remedy = remedy.strip()
+                    raise
         if self.workspace.access.offline:
             raise InputError(f"The {settings.refiner} refiner needs a model.", "Add --model.")
         with self.workspace.folder.messages.noting(message, selection):

@@ -40,7 +40,9 @@ CHART_FIELDS = {
 @dataclass(frozen=True)
 class Reading:
     words: str
-    chart: ChartSpec
+    chart: ChartSpec | None = None
+    message: str | None = None
+    """The whole message, with these words in place of the unclear ones."""
 
 
 def readings_of(charts: Sequence[ChartSpec]) -> list[Reading]:

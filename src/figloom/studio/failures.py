@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from figloom.core.chart import UnsettledChart
 from figloom.core.errors import FigloomError
 from figloom.models.keys import without_keys
+from figloom.offline.commands.refusal import TwoReadings
 from figloom.studio.chart_form import CHART_FIELDS, Reading, readings_of
 
 _FIELDS = {f"--{name.replace('_', '-')}": each.label for name, each in CHART_FIELDS.items()}
@@ -41,13 +42,16 @@ class Failure:
     cause: str
     remedy: str = ""
     readings: Sequence[Reading] = ()
-    """Of a chart that was left open. Each would settle it."""
+    """Of a chart or a command that was left open. Each would settle it."""
 
     @classmethod
     def of(cls, error: Exception) -> "Failure":
         if isinstance(error, UnsettledChart) and error.readings:
             lead = "Which do you mean?" if error.readings[1:] else "Is this what you mean?"
             return cls(for_the_page(error.cause), lead, readings_of(error.readings))
+        if isinstance(error, TwoReadings):
+            readings = [Reading(each, message=each.join(error.around)) for each in error.readings]
+            return cls(for_the_page(error.cause), "Which do you mean?", readings)
         if isinstance(error, FigloomError):
             return cls(for_the_page(error.cause) or error.cause, for_the_page(error.remedy))
         logging.getLogger(__name__).error("This is a bug in figloom.", exc_info=error)

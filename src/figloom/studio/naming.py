@@ -20,6 +20,8 @@ class _Seen(Facts):
             return name
         if element.kind == "axis":
             return f"the {element_id.rpartition('.')[2].replace('-', ' ')}"
+        if element.kind == "drawing":
+            return "the drawing"
         inside = (each for each in self.elements if each.parent == element_id and each.label)
         first = next(inside, None)
         return f"the {element.kind}" + (f" with {self.name(first.id)}" if first else "")

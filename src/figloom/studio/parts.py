@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 from pydantic import JsonValue
 
@@ -10,18 +11,18 @@ from figloom.core.facts import FIGURE_ID, Element, Facts
 from figloom.core.geometry import StoredRect
 from figloom.core.values import Value
 from figloom.diagram.artwork import survey
-from figloom.diagram.scene.paths import placed
 from figloom.diagram.spec.document import Document, Group, Overlay
 from figloom.diagram.spec.edge import Edge
 from figloom.ledger.subjects import is_invisible
 from figloom.media.capabilities import Capabilities
-from figloom.offline.commands.diagram.shapes import scale_of, shape_of
+from figloom.offline.commands.diagram.shapes import shape_of
 from figloom.offline.commands.diagram.state import document_of, items_of
 from figloom.offline.commands.grammar import EditState
 from figloom.offline.commands.names import Names
 from figloom.offline.commands.plot.marks import can_be_styled
 from figloom.plotting.overrides import FIELDS_BY_KIND
 from figloom.studio.gestures.content import inner_texts, renamer_of
+from figloom.studio.gestures.drawings import Canvas, path_data
 from figloom.studio.gestures.gesture import called
 from figloom.studio.ink import Ink, Words
 
@@ -66,6 +67,7 @@ def parts_of(drawing: Drawing, palette: Mapping[str, str], can: Capabilities) ->
         return []
     state, ink = EditState(drawing.description, Names(facts)), Ink(drawing.renders["svg"])
     texts, parts = renamer_of(can).texts(state), []
+    canvas = cache(partial(Canvas, state))
     document = document_of(state) if can.has_document else None
     items = {FIGURE_ID: document, **items_of(document)} if document else {}
     for element in facts.elements:
@@ -88,7 +90,7 @@ def parts_of(drawing: Drawing, palette: Mapping[str, str], can: Capabilities) ->
         if element.id in items:
             parts.append(_of_diagram(part, items[element.id], facts, ink))
         elif document and (shape := shape_of(state, element.id)):
-            parts.append(_of_shape(part, shape, scale_of(state, part.id), facts, ink))
+            parts.append(_of_shape(part, shape, canvas(part.parent), facts, ink))
         else:
             parts.append(_within(part, facts, ink) if document else _of_plot(part, element, ink))
     return parts
@@ -111,21 +113,23 @@ def _of_diagram(part: Part, item: Value, facts: Facts, ink: Ink) -> Part:
     )
 
 
-def _of_shape(part: Part, shape: survey.Part, scale: float, facts: Facts, ink: Ink) -> Part:
-    element, first = facts.by_id[part.id], shape.pieces[0]
+def _of_shape(part: Part, shape: survey.Part, canvas: Canvas, facts: Facts, ink: Ink) -> Part:
+    element = facts.by_id[part.id]
     is_worded = len(shape.texts) == 1 or shape.sort in ("box", "words")
     texts = inner_texts(element) if is_worded else []
-    fields = ["label"] * bool(texts) + ["color"]
-    course = None
-    if first.path and first.is_line and len(shape.pieces) == 1:
-        (x, y), (from_x, from_y) = part.box.center, shape.box.center
-        steps = placed(first.path.segments, x - from_x * scale, y - from_y * scale, scale)
-        course = "".join(v + " ".join(f"{x:.2f} {y:.2f}" for x, y in at) for v, at in steps)
+    values: dict[str, JsonValue] = {"label": element.label} if texts else {}
+    values["color"] = element.attributes.get("color")
+    if shape.sort != "group" and shape.texts and (words := shape.texts[0].inscription):
+        values |= {"type_size": words.phrases[0].size or None, "bold": words.phrases[0].bold}
+    if shape.sort in ("box", "arrow"):
+        values["dashed"] = bool(element.attributes.get("dashed"))
+    if shape.sort not in ("words", "arrow"):
+        values |= {"width": round(part.box.width, 2), "height": round(part.box.height, 2)}
     return replace(
         part,
-        fields=fields,
-        values={name: element.attributes.get(name) for name in fields},
-        course=course,
+        fields=[*values],
+        values=values,
+        course=path_data(canvas.course_of(shape)) or None,
         words=ink.words(element.parent or "", texts, part.box),
         shape=shape.sort,
     )

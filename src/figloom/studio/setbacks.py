@@ -26,6 +26,7 @@ class Setback:
     failure: Failure | None = None
     can_resume: bool = True
     can_reword: bool = True
+    selection: tuple[str, ...] = ()
 
 
 @dataclass
@@ -44,10 +45,9 @@ class Setbacks:
                 Folder(self.path).messages.keep(kept)
         can_resume = not is_refused or any(each.message == work.message for each in self._stored())
         failure, is_said = Failure.of(error), isinstance(work, Say)
-        self._failed[work.message] = (
-            Setback(work.message, "failed", failure, can_resume, is_said),
-            work,
-        )
+        selection = work.selection if isinstance(work, Say) else ()
+        setback = Setback(work.message, "failed", failure, can_resume, is_said, selection)
+        self._failed[work.message] = setback, work
 
     @property
     def last_failure(self) -> Failure | None:

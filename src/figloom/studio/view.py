@@ -211,7 +211,8 @@ def _message(entry: Entry) -> str:
 
 def _without_side_effects(changes: tuple[str, ...]) -> tuple[str, ...]:
     """Beside the picture, there is no need to list what only made room."""
-    return tuple(each for each in changes if not each.startswith("moved or resized")) or changes
+    vague = ("moved or resized", "edited the drawing")
+    return tuple(each for each in changes if not each.startswith(vague)) or changes
 
 
 def _palette(theme_name: str, folder: Path) -> dict[str, str]:

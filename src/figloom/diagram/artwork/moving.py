@@ -14,7 +14,7 @@ from figloom.diagram.artwork.survey import REACH, Part, Piece, Survey, rim_gap
 _PLACES = {"circle": ("cx", "cy"), "ellipse": ("cx", "cy")}
 _PLACES |= dict.fromkeys(("rect", "text", "use", "image"), ("x", "y"))
 _LEADING_SHIFT = re.compile(r"\s*translate\([^)]*\)\s*")
-_LEVEL = 0.05
+_LEVEL, _RIM = 0.05, 4
 Step = tuple[str, list[list[float]]]
 
 
@@ -37,7 +37,8 @@ def move(survey: Survey, part: Part, offset: Pair, apart: Sequence[Part] = ()) -
 
 
 def resize(survey: Survey, part: Part, width: float | None, height: float | None) -> None:
-    """Its top left corner stays. What lies on it keeps its size, and its share of the room."""
+    """Its top left corner stays. What lies on it keeps its share of the room, and its size if it
+    still fits."""
     box, load = part.box, load_of(survey, part)
     if min(size for size in (width, height) if size is not None) <= 0:
         raise ValueError("a width or height must be more than 0")
@@ -53,11 +54,21 @@ def resize(survey: Survey, part: Part, width: float | None, height: float | None
     held = [
         each for each in survey.parts.values() if each is not part and {*each.pieces} <= {*load}
     ]
-    boxes = {p: each.box for each in sorted(held, key=lambda e: e.box.area) for p in each.pieces}
+    owners = {p: each for each in sorted(held, key=lambda e: e.box.area) for p in each.pieces}
     for piece in (each for each in load if each not in body):
-        x, y = boxes.get(piece, piece.box).center
-        to_x, to_y = change.transformPoint((x, y))
-        _shift(survey, piece.element, (to_x - x, to_y - y))
+        owner = owners.get(piece)
+        x, y = (whole := (owner or piece).box).center
+        is_art = any(each.path for each in (owner.pieces if owner else [piece]))
+        scales = [
+            min(scale, 1) if is_art and whole.size(axis) > scale * box.size(axis) - _RIM else 1
+            for axis, scale in enumerate((across, down))
+        ]
+        own = Identity.translate(*change.transformPoint((x, y))).scale(*scales).translate(-x, -y)
+        if piece.path and min(scales) < 1:
+            _stretch(survey, piece, own)
+        else:
+            (x, y), (to_x, to_y) = piece.box.center, own.transformPoint(piece.box.center)
+            _shift(survey, piece.element, (to_x - x, to_y - y))
     _draw_along(survey, part, load, change)
 
 

@@ -95,7 +95,12 @@ def _longest_clause(
         for words in _completions(said, verb, state.names):
             is_typed = words in (said, f"{verb} {said}")
             # Words that nobody typed are no help in an account of what went wrong.
-            if edit := read_clause(words, grammar, state, failures if is_typed else []):
+            try:
+                edit = read_clause(words, grammar, state, failures if is_typed else [])
+            except TwoReadings as doubt:
+                doubt.around = message[: pieces[0].start], message[pieces[count - 1].end :]
+                raise
+            if edit:
                 shared = _SHARED_VERB.match(words)
                 return _Clause(text, count, shared[0] if shared else "", edit)
         refusals = [failure for failure in failures if _is_telling(failure)] or refusals

@@ -17,3 +17,6 @@ class TwoReadings(NoCommand):
     def __init__(self, words: str, *readings: str) -> None:
         shown = "\n".join(f"  {reading}" for reading in readings[:8])
         super().__init__(f"“{words}” can be read in more than one way.", f"Say which:\n{shown}")
+        self.readings = readings[:8]
+        self.around = ("", "")
+        """What the message says before the clause, and after it."""

@@ -16,11 +16,11 @@ from figloom.offline.commands.names import Names
 from figloom.project import Conversation, Turn
 from figloom.project.turns import Edit
 from figloom.studio.gestures.arranging import Gather, LineUp, Release, Shift, Ungroup
-from figloom.studio.gestures.content import Connect, Remove, Retype, Reverse, Set, Span
+from figloom.studio.gestures.content import Connect, Remove, Retrace, Retype, Reverse, Set, Span
 from figloom.studio.gestures.placing import Add, Duplicate, Move
 
 _PATH = re.compile(r"\S*?(\w+)(?:\[\d+\])*(?:\.[a-z]+\[.*\]|\.float)?(?: \(in \S+\))?: ")
-_Content = Set | Retype | Connect | Reverse | Span | Remove
+_Content = Set | Retype | Connect | Retrace | Reverse | Span | Remove
 _Placement = Add | Move | Duplicate | Shift | LineUp | Gather | Ungroup | Release
 
 

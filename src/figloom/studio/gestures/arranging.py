@@ -1,6 +1,8 @@
 """Gestures about distances and groups."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from math import dist
 from typing import Literal
 
@@ -22,12 +24,14 @@ from figloom.ledger.pins import (
     SpacedPin,
 )
 from figloom.ledger.pins.aligned import Along
+from figloom.ledger.subjects import is_invisible
 from figloom.ledger.words import value
 from figloom.media.capabilities import Capabilities
 from figloom.offline.commands.diagram.measures import ruling
-from figloom.offline.commands.diagram.shapes import outermost, shape_of, shifted
+from figloom.offline.commands.diagram.shapes import outermost, shifted, sized
 from figloom.offline.commands.diagram.state import document_of, emptied, new_id
 from figloom.offline.commands.grammar import EditState, Effect
+from figloom.studio.gestures.drawings import naming
 from figloom.studio.gestures.gesture import Distance, OnParts, Way, box_of, called, setting
 from figloom.studio.gestures.placing import ROUTE_HINTS, unplacing
 
@@ -42,14 +46,22 @@ _LINES: dict[str, tuple[int, float, Along]] = {
 """The axis, how far along a box the line lies, and the pin's word for it."""
 _DIMENSIONS: tuple[Literal["width", "height"], ...] = ("width", "height")
 _STILL = 0.3
+_Plan = tuple[str, Callable[[], Effect], Effect]
+"""A message, what makes its rule, and the same by hand with the pins of both."""
 
 
-def _shifting(state: EditState, steps: Mapping[str, Pair]) -> Effect:
+def _shifting(state: EditState, steps: Mapping[str, Pair], *pins: Pin) -> Effect:
     patch = []
-    for name, step in steps.items():
-        new: list[JsonValue] = [*shifted(state, name, step)]
+    for name, (x, y) in steps.items():
+        # A shape goes along with the one that it lies on, and needs only the rest of its step.
+        carriers = [each for each in steps if name not in outermost(state, [name, each])]
+        if carriers:
+            along = steps[min(carriers, key=lambda each: box_of(state, each).area)]
+            if not any((x := x - along[0], y := y - along[1])):
+                continue
+        new: list[JsonValue] = [*shifted(state, name, (x, y))]
         patch.append(setting(name, offset=new if any(new) else None))
-    return Effect(tuple(patch), tuple(steps))
+    return Effect(tuple(patch), tuple(steps), pins)
 
 
 def _is_kin(state: EditState, name: str, ids: Sequence[str]) -> bool:
@@ -76,8 +88,7 @@ class Shift(OnParts):
             labels = listed(value(edges[name].label) for name in self.ids)
             yield Way(f"Move the label{'s' * (len(self.ids) > 1)} {labels} {told}", effect)
             return
-        are_shapes = all(shape_of(state, name) for name in self.ids)
-        ids = outermost(state, self.ids) if are_shapes else self.nodes(state)
+        ids = outermost(state, self.nodes(state, or_shapes=True))
         yield Way(
             f"Move {called(state, *ids)} {told}", _shifting(state, dict.fromkeys(ids, self.by))
         )
@@ -100,23 +111,24 @@ class LineUp(OnParts):
     same: Same
 
     def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
-        nodes, is_gap = self.nodes(state), self.same.endswith("gap")
+        nodes, is_gap = self.nodes(state, or_shapes=True), self.same.endswith("gap")
         if len(ids := [name for name in self.ids if name in nodes]) < 2 + is_gap:
             raise InputError(f"That takes {2 + is_gap} parts or more, none inside another.")
         boxes = {name: box_of(state, name) for name in ids}
         plan = self._spaced if is_gap else self._aligned if self.same in _LINES else self._sized
-        message, by_rule, by_hand = plan(state, boxes)
+        message, rule, by_hand = plan(state, boxes)
 
         def mend(drawn: Facts) -> tuple[JsonValue, ...] | None:
             return None if self._spares(boxes, drawn) else by_hand.patch
 
-        if len({document_of(state).floating.get(name) for name in ids}) == 1:
-            yield Way(message, by_rule, mend)
-        yield Way(message, by_hand + Effect(pins=by_rule.pins))
+        document = document_of(state)
+        if document.nodes.keys() >= {*ids} and len({*map(document.floating.get, ids)}) == 1:
+            yield Way(message, rule() + Effect(pins=by_hand.pins), mend)
+        yield Way(message, by_hand)
         if plan == self._sized:
             others = called(state, *ids[1:])
             near = f"as near to the {self.same} of {called(state, ids[0])} as the content allows"
-            yield Way(f"Bring {others} {near}", by_hand)
+            yield Way(f"Bring {others} {near}", replace(by_hand, pins=()))
 
     def _spares(self, boxes: dict[str, Rect], drawn: Facts) -> bool:
         """Whether a rule left the ends of a spread where they were, and a model as large."""
@@ -135,7 +147,7 @@ class LineUp(OnParts):
     def _sides(self) -> list[Literal["width", "height"]]:
         return [each for each in _DIMENSIONS if self.same in (each, "size")]
 
-    def _aligned(self, state: EditState, boxes: dict[str, Rect]) -> tuple[str, Effect, Effect]:
+    def _aligned(self, state: EditState, boxes: dict[str, Rect]) -> _Plan:
         """Centres come to the first that was selected, and edges to the outermost."""
         axis, share, along = _LINES[self.same]
         at = {name: box[axis] + share * box.size(axis) for name, box in boxes.items()}
@@ -144,10 +156,10 @@ class LineUp(OnParts):
         pin = AlignedPin(of=tuple(ids), along=along)
         steps = {name: _along(axis, at[ids[0]] - at[name]) for name in ids}
         how = f"in a {along}" if share == 0.5 else f"at the {along}"
-        by_rule = ruling(state, self.same, ids, pin, rivals=rivals, axis=axis)
-        return f"Align {called(state, *ids)} {how}", by_rule, _shifting(state, steps)
+        rule = partial(ruling, state, self.same, ids, rivals=rivals, axis=axis)
+        return f"Align {called(state, *ids)} {how}", rule, _shifting(state, steps, pin)
 
-    def _spaced(self, state: EditState, boxes: dict[str, Rect]) -> tuple[str, Effect, Effect]:
+    def _spaced(self, state: EditState, boxes: dict[str, Rect]) -> _Plan:
         axis = "xy".index(self.same[0])
         ids = sorted(boxes, key=lambda name: boxes[name].middle(axis))
         start, end = boxes[ids[0]][axis], boxes[ids[-1]][axis + 2]
@@ -164,10 +176,10 @@ class LineUp(OnParts):
                 steps |= {n: steps[led[0]] for n in free if not _is_kin(state, n, ids)}
         steps = {name: step for name, step in steps.items() if abs(step[axis]) > 0.01}
         pin = SpacedPin(of=tuple(ids), axis="y" if axis else "x")
-        by_rule = ruling(state, self.same, ids, pin, axis=axis)
-        return f"Space {called(state, *ids)} evenly", by_rule, _shifting(state, steps)
+        rule = partial(ruling, state, self.same, ids, axis=axis)
+        return f"Space {called(state, *ids)} evenly", rule, _shifting(state, steps, pin)
 
-    def _sized(self, state: EditState, boxes: dict[str, Rect]) -> tuple[str, Effect, Effect]:
+    def _sized(self, state: EditState, boxes: dict[str, Rect]) -> _Plan:
         """The first that was selected is the model."""
         ids, sides = list(boxes), self._sides
         pins = [
@@ -175,10 +187,11 @@ class LineUp(OnParts):
             for name in ids[1:]
             for side in sides
         ]
-        lengths = {side: round(getattr(boxes[ids[0]], side), 2) for side in sides}
-        by_hand = Effect((setting(ids, **lengths),), tuple(ids))
+        lengths: dict[str, float] = {side: round(getattr(boxes[ids[0]], side), 2) for side in sides}
+        patch = (setting(name, **sized(state, name, lengths)) for name in ids)
+        by_hand = Effect(tuple(patch), tuple(ids), tuple(pins))
         message = f"Give {called(state, *ids[1:])} the {self.same} of {called(state, ids[0])}"
-        return message, ruling(state, self.same, ids, *pins), by_hand
+        return message, partial(ruling, state, self.same, ids), by_hand
 
 
 class Gather(OnParts):
@@ -186,9 +199,15 @@ class Gather(OnParts):
     label: str = ""
 
     def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
-        document, ids = document_of(state), self.nodes(state)
+        document, ids = document_of(state), self.nodes(state, or_shapes=True)
         name = new_id(state, self.label if self.label[:1].isalpha() else "group")
+        message = f"Group {called(state, *ids)}" + f" as {value(self.label)}" * bool(self.label)
         members = _whole_lines(state, ids)
+        if _are_framed_in_place(state, members):
+            region: JsonValue = {"id": name, "kind": "region", "of": [*ids], "label": self.label}
+            effect = Effect(({"op": "add", "overlays": [region]},), (name,))
+            yield Way(message, naming(state, *ids) + effect)
+            return
         centres = Rect.bounding(box_of(state, each).center for each in members)
         axis = int(centres.height > centres.width)
         members.sort(key=lambda each: box_of(state, each).middle(axis))
@@ -203,8 +222,20 @@ class Gather(OnParts):
         patch = (wrapping, *emptied(document, members[1:], document.root.id))
         pins: list[Pin] = [InsidePin(of=each, group=name) for each in ids]
         pins += [AttributePin(of=name, name="label", value=self.label)] * bool(self.label)
-        message = f"Group {called(state, *ids)}" + f" as {value(self.label)}" * bool(self.label)
         yield Way(message, Effect(patch, (name, *ids), tuple(pins)))
+
+
+def _are_framed_in_place(state: EditState, members: Sequence[str]) -> bool:
+    """Shapes are. So are neighbours from several lines, which a group would pull out of them."""
+    document = document_of(state)
+    if not document.parents.keys() >= {*members}:
+        return True
+    if len({document.parents[name].id for name in members}) == 1:
+        return False
+    frame = Rect.around(box_of(state, name) for name in members)
+    others = (n for n in document.nodes if n not in members and not _is_kin(state, n, members))
+    seen = (name for name in others if not is_invisible(state.facts.by_id[name]))
+    return not any(frame.overlaps(box_of(state, name)) for name in seen)
 
 
 def _whole_lines(state: EditState, ids: Sequence[str]) -> list[str]:
@@ -224,9 +255,12 @@ class Ungroup(OnParts):
     def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
         document, patch, gone = document_of(state), list[JsonValue](), list[str]()
         ends = {end for edge in document.edges for end in (edge.source, edge.target)}
-        for name in self.nodes(state):
+        for name in self.ids:
+            if name not in document.parents:  # It is a region.
+                patch.append({"op": "remove", "id": name})
+                gone.append(name)
             # An unseen group stays wherever the arrangement or an arrow needs it.
-            if document.nodes[name].kind == document.parents[name].kind and name not in ends:
+            elif document.nodes[name].kind == document.parents[name].kind and name not in ends:
                 patch.append({"op": "unwrap", "id": name})
                 gone.append(name)
             else:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import starmap
 from typing import Literal
 
 from pydantic import JsonValue
 
 from figloom.core.errors import InputError
 from figloom.core.facts import FIGURE_ID, Element, Facts
-from figloom.core.geometry import SideName, X, Y
+from figloom.core.geometry import Point, SideName, X, Y
 from figloom.core.words import listed
+from figloom.diagram.scene.shapes import Segment
 from figloom.ledger.pins import AttributePin
 from figloom.ledger.subjects import is_invisible
 from figloom.ledger.words import value
@@ -21,6 +23,7 @@ from figloom.offline.commands.diagram.state import document_of, emptied, new_id,
 from figloom.offline.commands.grammar import EditState, Effect
 from figloom.offline.commands.plot import labels as plot_labels
 from figloom.offline.commands.renaming import DrawnText, Renamer
+from figloom.studio.gestures.drawings import Canvas, backwards, naming
 from figloom.studio.gestures.gesture import Distance, Gesture, OnParts, Way, box_of, called, setting
 
 _INNER_WORDS = ("label", "note", "text", "above", "below", "left", "right")
@@ -49,7 +52,8 @@ class Set(OnParts):
         # The figure's classes and macros would be merged with the old ones.
         tables = {name: None for name, each in self.values.items() if isinstance(each, dict)}
         patch = [setting(self.ids, **each) for each in (tables, self.values) if each]
-        effect, sizes = Effect(tuple(patch), self.ids), self._sizes(state)
+        ends = (str(self.values.get(end) or "") for end in _ENDS)
+        effect, sizes = naming(state, *ends) + Effect(tuple(patch), self.ids), self._sizes(state)
         if not sizes:
             yield Way(self._told(state, can), effect)
             return
@@ -107,7 +111,8 @@ class Set(OnParts):
     def _told(self, state: EditState, can: Capabilities) -> str:
         names, values = called(state, *self.ids), self.values
         if (end := next(filter(values.get, _ENDS), None)) is not None:
-            node = str(values[end]).partition(".")[0]
+            node = str(values[end])
+            node = node if shape_of(state, node) else node.partition(".")[0]
             at = called(state, node) if node in state.facts.by_id else node
             return f"Make {names} {_ENDS[end]} at {at}"
         for end, verb in _ENDS.items():
@@ -183,18 +188,40 @@ class Connect(Gesture):
         edge = {"id": name, "from": self.start, "to": self.end}
         edge |= self.model_dump(include={"from_side", "to_side"}, exclude_none=True)
         message = f"Draw an arrow from {called(state, self.start)} to {called(state, self.end)}"
-        yield Way(message, Effect(({"op": "add", "edges": [{**edge}]},), (name,)))
+        effect = Effect(({"op": "add", "edges": [{**edge}]},), (name,))
+        yield Way(message, naming(state, self.start, self.end) + effect)
+
+
+class Retrace(Gesture):
+    """Gives a line of a drawing another course."""
+
+    verb: Literal["retrace"]
+    id: str
+    course: list[tuple[Literal["M", "L", "C"], list[tuple[Distance, Distance]]]]
+
+    def named(self) -> Iterable[str]:
+        return [self.id]
+
+    def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
+        course = (Segment(verb, tuple(starmap(Point, at))) for verb, at in self.course)
+        patch = Canvas(state, self.id).retracing(self.id, course)
+        yield Way(f"Reroute {called(state, self.id)}", Effect((patch,), (self.id,)))
 
 
 class Reverse(OnParts):
     verb: Literal["reverse"]
 
     def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
-        edges = document_of(state).edges_by_id
-        if not edges.keys() >= set(self.ids):
-            raise InputError("Only an arrow can be reversed.")
-        patch = tuple(reversal(edges[name]) for name in self.ids)
+        patch = tuple(self._reversal(state, name) for name in self.ids)
         yield Way(f"Reverse {called(state, *self.ids)}", Effect(patch, self.ids))
+
+    def _reversal(self, state: EditState, name: str) -> JsonValue:
+        if edge := document_of(state).edges_by_id.get(name):
+            return reversal(edge)
+        shape = shape_of(state, name)
+        if not (shape and (course := (canvas := Canvas(state, name)).course_of(shape))):
+            raise InputError("Only an arrow can be reversed.")
+        return canvas.retracing(name, backwards(course))
 
 
 class Span(OnParts):
@@ -205,7 +232,9 @@ class Span(OnParts):
         name = new_id(state, self.kind)
         overlay: JsonValue = {"id": name, "kind": self.kind, "of": list(self.ids)}
         effect = Effect(({"op": "add", "overlays": [overlay]},), (name,))
-        yield Way(f"Add a {self.kind} to {called(state, *self.ids)}", effect)
+        yield Way(
+            f"Add a {self.kind} to {called(state, *self.ids)}", naming(state, *self.ids) + effect
+        )
 
 
 class Remove(OnParts):

@@ -13,11 +13,14 @@ from figloom.core.words import listed
 from figloom.ledger.subjects import is_invisible
 from figloom.ledger.words import value
 from figloom.media.capabilities import Capabilities
+from figloom.offline.commands.diagram.shapes import shape_of
 from figloom.offline.commands.diagram.state import document_of
 from figloom.offline.commands.grammar import EditState, Effect
 
 Distance = Annotated[float, Field(ge=-4000, le=4000)]
 _MOST_NAMED = 4
+_SORTS = {"arrow": "the arrow", "box": "the box", "shapes": "the shape", "text": "the words"}
+"""By the stem of the id that a drawing's part is given if it has no words."""
 
 
 class Way(NamedTuple):
@@ -44,14 +47,13 @@ class OnParts(Gesture):
     def named(self) -> Iterable[str]:
         return self.ids
 
-    def nodes(self, state: EditState) -> list[str]:
+    def nodes(self, state: EditState, *, or_shapes: bool = False) -> list[str]:
         """In reading order, without those that another of them holds."""
-        document, ids = document_of(state), set(self.ids)
-        if not ids <= document.parents.keys():
+        known, ids = [*document_of(state).parents], set(self.ids)
+        known += [name for name in self.ids if or_shapes and shape_of(state, name)]
+        if not ids.issubset(known):
             raise InputError("That is for parts and groups, not for arrows or the whole figure.")
-        return [
-            n for n in document.parents if n in ids and ids.isdisjoint(state.facts.ancestors(n))
-        ]
+        return [n for n in known if n in ids and ids.isdisjoint(state.facts.ancestors(n))]
 
 
 def setting(ids: str | Sequence[str], **values: JsonValue) -> JsonValue:
@@ -77,7 +79,8 @@ def _called(state: EditState, name: str) -> str:
     if caption := element.attributes.get("above") or element.attributes.get("below"):
         return value(caption)
     if element.kind == "part":
-        return value(name.rpartition(".")[2])
+        own = name.rpartition(".")[2]
+        return _SORTS.get(own.partition("-")[0]) or value(own)
     held = [each.id for each in state.facts.elements if each.parent == name]
     if held and is_invisible(element):
         return called(state, *held)

@@ -1,33 +1,41 @@
 """Gestures that put parts in a place: adding, moving and duplicating."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 from pydantic import JsonValue
 
 from figloom.core.errors import InputError
+from figloom.core.geometry import Rect, point_on
 from figloom.core.values import Value
-from figloom.diagram.spec.document import Document, Group, split_reference, walk
+from figloom.diagram.scene.paths import around
+from figloom.diagram.spec.document import Document, Group, Node, split_reference, walk
 from figloom.diagram.spec.patch import apply_patch
 from figloom.ledger.pins import AttributePin, CountPin, EdgePin, InsidePin, Pin
 from figloom.ledger.subjects import is_invisible
 from figloom.ledger.words import value
 from figloom.media.capabilities import Capabilities
 from figloom.offline.commands.diagram.places import as_lines, beside
-from figloom.offline.commands.diagram.state import document_of, new_id, spacers
+from figloom.offline.commands.diagram.shapes import outermost, shape_of
+from figloom.offline.commands.diagram.state import document_of, is_plain_group, new_id, spacers
 from figloom.offline.commands.grammar import EditState, Effect
-from figloom.studio.gestures.gesture import Gesture, OnParts, Way, called, setting
+from figloom.studio.gestures.drawings import ARROW_ROOM, Canvas, naming
+from figloom.studio.gestures.gesture import Distance, Gesture, OnParts, Way, box_of, called, setting
 
 ROUTE_HINTS = dict.fromkeys(
     ("from_side", "to_side", "from_at", "to_at", "around", "via", "label_offset")
 )
 _SIZE_RULES = ("width", "height", "size")
 _COPY_STEP = 8
+_WAYS = {"left_of": (0, -1), "right_of": (0, 1), "above": (1, -1), "below": (1, 1)}
+"""The axis and the sign."""
 
 
 class Place(Value):
     side: Literal["left_of", "right_of", "above", "below", "into", "instead_of"]
     of: str
+    at: tuple[Distance, Distance] | None = None
+    """In a drawing, the very point."""
 
     def told(self, state: EditState, leaving: str = "") -> str:
         words = f"{self.side.replace('_', ' ')} {called(state, self.of)}"
@@ -44,6 +52,72 @@ class Place(Value):
         parent = document_of(state).parents.get(self.of)
         is_flow = parent and parent.kind == "flow" and self.side != "into"
         return as_lines(state, parent) if parent and is_flow else []
+
+    def in_drawing(self, state: EditState) -> bool:
+        is_drawing = state.facts.by_id[self.of].kind == "drawing"
+        return bool(shape_of(state, self.of)) or (is_drawing and self.side == "into")
+
+    def spot(self, canvas: Canvas, width: float, height: float) -> Rect:
+        """In a drawing."""
+        if self.at:
+            return around(*self.at, width, height)
+        source = box_of(canvas.state, self.of)
+        box = around(*source.center, width, height)
+        if self.side not in _WAYS:
+            return canvas.clear_spot(box)
+        axis, sign = _WAYS[self.side]
+        step = sign * ((source.size(axis) + box.size(axis)) / 2 + ARROW_ROOM)
+        return canvas.clear_spot(box.moved(point_on(axis, step, 0)), source)
+
+    def in_open_cell(self, state: EditState, leaving: Sequence[str] = ()) -> "Place":
+        """Beside a part that hangs under a row is under the row's next part, if that is free."""
+        parents = document_of(state).parents
+        line = parents.get(self.of)
+        outer = line and parents.get(line.id)
+        if not (line and outer and self.side in _WAYS and is_plain_group(line)):
+            return self
+        axis, sign = _WAYS[self.side]
+        row = [each for each in outer.children if not each.anchor][::sign]
+        if (outer.kind, line.kind) != ("row", "column")[:: 1 - 2 * axis] or line not in row[:-1]:
+            return self
+        following = row[row.index(line) + 1]
+        across, own, other = 1 - axis, box_of(state, self.of), box_of(state, following.id)
+        is_after = own[across] >= other[across + 2]
+        is_free = is_after or own[across + 2] <= other[across]
+        if not is_free or any(each.id in leaving for each in walk(following)):
+            return self
+        if _is_line(following, line.kind):
+            following = following.children[-is_after]
+        side = next(s for s, way in _WAYS.items() if way == (across, 1 if is_after else -1))
+        return self.model_copy(update={"side": side, "of": following.id})
+
+    def levelling(self, state: EditState, name: str) -> Effect:
+        """A rule that puts a new part level with those that already hang under the same row."""
+        parents = document_of(state).parents
+        if self.side not in _WAYS or not (row := parents.get(self.of)):
+            return Effect()
+        axis, sign = _WAYS[self.side]
+        along, across = ("row", "column")[:: 2 * axis - 1]
+        if row.kind == across and is_plain_group(row) and row.children[-(sign > 0)].id == self.of:
+            row = parents.get(row.id)
+        lines = row.children if row and row.kind == along else ()
+        own = box_of(state, self.of)
+        gaps = {
+            each.id: sign * (box.middle(axis) - own.middle(axis)) - own.size(axis) / 2
+            for line in lines
+            if _is_line(line, across)
+            for each in line.children
+            if not (each.anchor or isinstance(each, Group)) and (box := box_of(state, each.id))
+        }
+        ahead = [each for each, gap in gaps.items() if gap > box_of(state, each).size(axis) / 2]
+        if not ahead:
+            return Effect()
+        rule: JsonValue = {
+            "id": new_id(state, f"level {name}"),
+            "same": "xy"[axis],
+            "of": [min(ahead, key=gaps.__getitem__), name],
+        }
+        return Effect(({"op": "add", "rules": [rule]},))
 
     def taking(self, operations: Sequence[dict[str, JsonValue]], ids: Sequence[str]) -> Effect:
         """The first goes to the place, and each other after the one before."""
@@ -65,6 +139,16 @@ class Place(Value):
         if self.side not in ("into", "instead_of"):
             yield (*inside, *(beside(name, self.side, self.of) for name in ids))
         yield tuple(inside)
+
+
+def _is_line(node: Node, kind: str) -> TypeGuard[Group]:
+    """Whether it is an unseen row or column that holds something."""
+    return (
+        isinstance(node, Group)
+        and node.kind == kind
+        and is_plain_group(node)
+        and bool(node.children)
+    )
 
 
 def _frame_of(state: EditState, name: str) -> str:
@@ -95,16 +179,32 @@ class Add(Gesture):
 
     def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
         label, kind = str(self.node.get("label") or ""), str(self.node.get("kind", "box"))
-        name = new_id(state, label if label[:1].isalpha() else kind)
-        insertion: dict[str, JsonValue] = {"op": "insert", "node": self.node | {"id": name}}
-        effect = Effect(tuple(self.place.preparation(state)))
-        effect += self.place.taking([insertion], [name]) + self._arrows(state, name)
+        effect = (
+            self._drawn(state) if self.place.in_drawing(state) else self._put(state, label, kind)
+        )
+        [name] = effect.elements
+        effect += naming(state, self.start, self.end) + self._arrows(state, name)
         if label:
             effect += Effect(pins=(AttributePin(of=name, name="label", value=label),))
         article = "" if kind.endswith("s") else "an " if kind[:1] in "aeiou" else "a "
         what = value(label) if label else article + kind
         told = self.place.told(state).replace(" into ", " to ", 1)
-        yield from _placed(f"Add {what}{told}", effect, self.place.pins(state, [name]))
+        if self.place.in_drawing(state):
+            told = f" by {called(state, self.place.of)}" * (self.place.side != "into")
+            yield Way(f"Add {what}{told}", effect)
+        else:
+            yield from _placed(f"Add {what}{told}", effect, self.place.pins(state, [name]))
+
+    def _put(self, state: EditState, label: str, kind: str) -> Effect:
+        name = new_id(state, label if label[:1].isalpha() else kind)
+        insertion: dict[str, JsonValue] = {"op": "insert", "node": self.node | {"id": name}}
+        place = self.place.in_open_cell(state)
+        effect = Effect(tuple(place.preparation(state))) + place.taking([insertion], [name])
+        return effect + place.levelling(state, name)
+
+    def _drawn(self, state: EditState) -> Effect:
+        canvas = Canvas(state, self.place.of)
+        return canvas.adding(self.node, self.place.spot(canvas, *canvas.size_for(self.node)))
 
     def _arrows(self, state: EditState, name: str) -> Effect:
         start, effect = self.start, Effect()
@@ -136,13 +236,14 @@ class Move(OnParts):
         stays = [n for n in ids if document.parents[n] is grid and grid.kind == "grid"]
         shuffles = len(stays) == len(ids) and place.side in ("left_of", "right_of")
         patch = [*place.preparation(state), *spacers(state, [] if shuffles else ids)]
-        moves = place.taking([{"op": "move", "id": name} for name in ids], ids).patch
+        cell = place.in_open_cell(state, ids)
+        moves = cell.taking([{"op": "move", "id": name} for name in ids], ids).patch
         if shuffles:
             side = "before" if place.side == "left_of" else "after"
             moves = ({"op": "move", "id": ids[0], side: place.of}, *moves[1:])
         patch += [*moves, *unplacing(document, ids)]
-        around = [name for each in ids for name in state.facts.ancestors(each)]
-        patch += _without_idle_groups(document, patch, set(around) - {place.of})
+        holders = {name for each in ids for name in state.facts.ancestors(each)}
+        patch += _without_idle_groups(document, patch, holders - {place.of})
         message = f"Move {called(state, *ids)}{place.told(state, ids[0])}"
         yield from _placed(message, Effect(tuple(patch), tuple(ids)), place.pins(state, ids))
 
@@ -189,8 +290,14 @@ class Duplicate(OnParts):
     verb: Literal["duplicate"]
 
     def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
-        document, ids = document_of(state), self.nodes(state)
-        names: dict[str, str] = {}
+        ids = outermost(state, self.nodes(state, or_shapes=True))
+        nodes, effect = [name for name in ids if not shape_of(state, name)], Effect()
+        for owner in dict.fromkeys(split_reference(name)[0] for name in ids if name not in nodes):
+            effect += Canvas(state, owner).copying([n for n in ids if n.startswith(f"{owner}.")])
+        yield Way(f"Duplicate {called(state, *ids)}", effect + self._copies(state, nodes))
+
+    def _copies(self, state: EditState, ids: Sequence[str]) -> Effect:
+        document, names = document_of(state), dict[str, str]()
         for node in (inner for name in ids for inner in walk(document.nodes[name])):
             names[node.id] = new_id(state, node.id, *names.values())
         patch: list[JsonValue] = []
@@ -206,8 +313,7 @@ class Duplicate(OnParts):
             if all(split_reference(end)[0] in names for end in (edge.source, edge.target))
         ]
         patch.append({"op": "add", "edges": [*edges]})
-        effect = Effect(tuple(patch), tuple(names[name] for name in ids))
-        yield Way(f"Duplicate {called(state, *ids)}", effect)
+        return Effect(tuple(patch), tuple(names[name] for name in ids))
 
 
 def _data(item: Value) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 /** @typedef {[x: number, y: number, width: number, height: number]} Box In points. */
 /** @typedef {Record<string, string | number | boolean | string[] | null | undefined>} Chart */
-/** @typedef {{ cause: string, remedy: string, readings?: { words: string, chart: Chart }[] }} Failure */
+/** @typedef {{ cause: string, remedy: string, readings?: Reading[] }} Failure */
+/** @typedef {{ words: string, chart: Chart, message: string | null }} Reading */
 /** @typedef {{ name: string, paints: boolean, lacks?: Failure | null }} Offer */
 /** @typedef {{ id: string, kind: string, field: string }} Example */
 
@@ -192,6 +193,7 @@
  * @property {Failure | null} failure
  * @property {boolean} can_resume
  * @property {boolean} can_reword
+ * @property {string[]} selection
  */
 
 /**

@@ -1,11 +1,13 @@
 // The keys that work anywhere in the editor, and the list of all keys.
 
 import { h, iconButton, menu } from "../shell/dom.js";
+import { toast } from "../shell/messages.js";
 import { MODIFIER, STAGE_KEYS } from "../stage/hints.js";
 import { zoomBy } from "../stage/viewbar.js";
 
 /** @import { Session } from "./session.js" */
 
+const STRAY_MILLISECONDS = 1000;
 const KEYS = [
   ["Undo", `${MODIFIER} Z`],
   ["Redo", `${MODIFIER} Shift Z`],
@@ -17,6 +19,7 @@ const KEYS = [
   ["Print size", "P"],
   ["Greyscale", "G"],
   ["Before and after", "C"],
+  ["This list", "?"],
 ];
 
 export function keysMenu() {
@@ -25,7 +28,8 @@ export function keysMenu() {
     h("dd", {}, ...keys.split(" ").map((key) => h("kbd", {}, key))),
   ]);
   const panel = h("div", "panel keys", h("h2", {}, "Keyboard"), h("dl", {}, rows));
-  return menu(iconButton("keyboard", "Keyboard shortcuts", null), panel);
+  const more = { title: "Keyboard shortcuts (?)", "data-keys": true };
+  return menu(iconButton("keyboard", "Keyboard shortcuts", null, more), panel);
 }
 
 /** @param {Session} session @param {AbortSignal} signal */
@@ -39,11 +43,26 @@ export function listenForKeys(session, signal) {
     if (event.defaultPrevented || event.altKey || (isTyping && (target.value || !isChord))) return;
     if (!session.state.figure || document.querySelector(":popover-open")) return;
     const action = (isChord ? chords(session, event) : letters(session))[event.key.toLowerCase()];
-    if (!action) return;
+    if (action) (event.preventDefault(), action());
+    else if (!isChord && /^\p{L}$/u.test(event.key) && target.matches("body, .overlay")) {
+      strayedAt = event.timeStamp;
+      toast("Nothing is open for typing. Double-click some words, or press / for a message.");
+    }
+  }
+  // After a letter that means nothing, the rest of the word is no run of commands.
+  let strayedAt = -Infinity;
+  /** @param {KeyboardEvent} event */
+  function swallow(event) {
+    const isText = event.key.length === 1 || event.key === "Backspace" || event.key === "Enter";
+    const isChord = event.ctrlKey || event.metaKey;
+    if (!isText || isChord || event.timeStamp - strayedAt > STRAY_MILLISECONDS) return;
+    strayedAt = event.key === "Enter" ? -Infinity : event.timeStamp;
     event.preventDefault();
-    action();
+    event.stopPropagation();
   }
   addEventListener("keydown", onkeydown, { signal });
+  addEventListener("keydown", swallow, { signal, capture: true });
+  addEventListener("pointerdown", () => (strayedAt = -Infinity), { signal, capture: true });
 }
 
 /**
@@ -62,6 +81,7 @@ function letters(session) {
   const { mode, isGrey, selection, region } = session.state;
   return {
     "/": () => session.compose(),
+    "?": () => /** @type {HTMLElement | null} */ (document.querySelector("[data-keys]"))?.click(),
     "+": () => zoomBy(session, 1.25),
     "=": () => zoomBy(session, 1.25),
     "-": () => zoomBy(session, 0.8),

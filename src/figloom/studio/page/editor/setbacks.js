@@ -1,7 +1,7 @@
 // Work that has not landed: it failed, was stopped, waits for the user's agent, or was never sent.
 
 import { button, h } from "../shell/dom.js";
-import { notice, readingButtons, spinner } from "../shell/messages.js";
+import { notice, readingButton, spinner } from "../shell/messages.js";
 import { isOffline, models, requestForAgent } from "../shell/models.js";
 import { linkTo } from "../shell/places.js";
 
@@ -27,9 +27,14 @@ export function setbackCard(session, setback) {
     cause: figure ? "The turn was stopped. The figure is unchanged." : "The draft was stopped.",
     remedy: resuming,
   };
-  const readings = failure
-    ? readingButtons(failure, (chart) => session.send({ kind: "resume", message, chart }))
-    : [];
+  /** @param {string} words */
+  const named = (words) =>
+    words.replace(/(?<=^|\s)#([\w.-]*\w)/g, (said, id) => session.parts([id])[0]?.name ?? said);
+  const readings = (failure?.readings ?? []).map(({ words, chart, message: meant }) =>
+    readingButton(named(words), () =>
+      meant ? session.say(meant, setback.selection) : session.send({ kind: "resume", message, chart }),
+    ),
+  );
   const resume = () => session.send({ kind: "resume", message });
   const reword = () => (session.compose(message), dismiss());
   const form = linkTo({ correct: session.name });

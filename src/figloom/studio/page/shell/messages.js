@@ -1,7 +1,7 @@
 import { failureOf } from "./api.js";
 import { button, h, icon } from "./dom.js";
 
-/** @import { Chart, Failure } from "../types.js" */
+/** @import { Failure } from "../types.js" */
 /** @import { Child, IconName } from "./dom.js" */
 
 const TOAST_MILLISECONDS = 6000;
@@ -26,12 +26,8 @@ export function notice(tone, { cause, remedy }, ...actions) {
   );
 }
 
-/** @param {Failure} failure @param {(chart: Chart) => unknown} take */
-export function readingButtons({ readings = [] }, take) {
-  return readings.map(({ words, chart }) =>
-    button(words, () => take(chart), { class: "button reading" }),
-  );
-}
+/** @param {string} words @param {() => unknown} take */
+export const readingButton = (words, take) => button(words, take, { class: "button reading" });
 
 /** @param {unknown} error */
 export function failureCard(error) {

@@ -1,11 +1,11 @@
 // What can be done to the selection. The toolbar, its menu and the keys all read this list.
 
 import { BOX, connecting, endAt } from "./arrows.js";
-import { addition, moving } from "./drags.js";
+import { addition, loose, moving } from "./drags.js";
 import { SIDES, asideOf } from "./drops.js";
 import { around, spotIn } from "./geometry.js";
 import { retype } from "./label.js";
-import { axisOf, isNode, lineOf, parentOf, rootOf } from "./parts.js";
+import { axisOf, isEnd, isMovable, isNode, lineOf, parentOf, rootOf } from "./parts.js";
 import { photoTool } from "./photos.js";
 
 /** @import { Hand, Tool } from "./hand.js" */
@@ -69,7 +69,7 @@ function take(hand, tool, byKey) {
 function drawArrow(hand, byKey) {
   const { only, parts, state } = hand;
   if (state.tool) return hand.cancel();
-  if (byKey && only && isNode(only)) return hand.begin(connecting(hand, only, spotIn(only.box)));
+  if (byKey && only && isEnd(only)) return hand.begin(connecting(hand, only, spotIn(only.box)));
   /** @type {Tool["from"]} */
   const from = (point) => {
     const source = endAt(parts, point, 2);
@@ -87,19 +87,20 @@ function drawArrow(hand, byKey) {
 export function actionsOf(hand) {
   const { selected, only, parts, isDiagram } = hand;
   const [nodes, ids] = [selected.filter(isNode), selected.map(({ id }) => id)];
-  const nodeIds = nodes.map(({ id }) => id);
-  const node = only && isNode(only) ? only : undefined;
+  const things = selected.filter(isMovable);
+  const thingIds = things.map(({ id }) => id);
+  const node = only && (isNode(only) || isEnd(only)) ? only : undefined;
   const frame =
     only &&
     (lineOf(parts, only)
       .slice(1)
       .find(({ role }) => role !== "mark") ??
       parentOf(parts, only));
-  const middle = () => spotIn(around(nodes.map(({ box }) => box)));
-  const groups = nodes.filter(({ role, is_seen }) => role === "group" && is_seen);
+  const middle = () => spotIn(around(things.map(({ box }) => box)));
+  const groups = selected.filter(({ role, kind, is_seen }) => (role === "group" && is_seen) || kind === "region");
   const spaces = parts.filter(({ kind, role }) => kind === "spacer" && role === "leaf");
   /** @param {string} label */
-  const group = (label) => hand.send(`Group as “${label}”`, { verb: "group", ids: nodeIds, label });
+  const group = (label) => hand.send(`Group as “${label}”`, { verb: "group", ids: thingIds, label });
   /** @param {string} name @param {string} verb @param {string[]} which */
   const sending = (name, verb, which, more = {}) => ({
     name,
@@ -116,7 +117,7 @@ export function actionsOf(hand) {
       {
         name: "Draw an arrow",
         key: "A",
-        applies: isDiagram && parts.some(isNode),
+        applies: isDiagram && parts.some(isEnd),
         run: (byKey) => drawArrow(hand, byKey),
       },
       {
@@ -141,7 +142,7 @@ export function actionsOf(hand) {
       {
         ...sending("Reverse", "reverse", ids),
         key: "V",
-        applies: ids.length && selected.every(({ role }) => role === "arrow"),
+        applies: ids.length && selected.every(({ role, shape }) => [role, shape].includes("arrow")),
       },
       {
         name: "Move to another place",
@@ -149,7 +150,7 @@ export function actionsOf(hand) {
         applies: nodes.length,
         run: () => hand.begin(moving(hand, nodes, middle())),
       },
-      { ...sending("Duplicate", "duplicate", nodeIds), key: "Ctrl D", applies: nodes.length },
+      { ...sending("Duplicate", "duplicate", thingIds), key: "Ctrl D", applies: things.length },
       {
         ...sending("Remove", "remove", ids),
         key: "Delete",
@@ -178,7 +179,7 @@ export function actionsOf(hand) {
       {
         name: "Group",
         key: "Ctrl G",
-        applies: nodes.length,
+        applies: things.length,
         run: () => hand.type({ text: "Group", at: middle(), isNew: true, save: group }),
       },
       {
@@ -205,22 +206,28 @@ export function actionsOf(hand) {
         name: "Select all",
         key: "Ctrl A",
         applies: isDiagram,
-        run: () => hand.select(parts.filter((part) => isNode(part) && part.is_seen)),
+        run: () => hand.select(
+            parts.some(isNode)
+              ? parts.filter((part) => isNode(part) && part.is_seen)
+              : loose(parts.filter(isMovable)),
+          ),
       },
-      { ...sending("Add a brace", "span", nodeIds, { kind: "brace" }), applies: nodes.length },
+      { ...sending("Add a brace", "span", thingIds, { kind: "brace" }), applies: things.length },
       {
-        ...sending("Ring with a region", "span", nodeIds, { kind: "region" }),
-        applies: nodes.length,
+        ...sending("Ring with a region", "span", thingIds, { kind: "region" }),
+        applies: things.length,
       },
       {
-        ...sending("Join as a zoom", "span", nodeIds, { kind: "zoom" }),
-        applies: nodes.length === 2,
+        ...sending("Join as a zoom", "span", thingIds, { kind: "zoom" }),
+        applies: things.length === 2,
       },
     ],
     Align: LINES.map(([same, name, sign]) => ({
-      ...sending(name, "line_up", nodeIds, { same }),
+      ...sending(name, "line_up", thingIds, { same }),
       sign,
-      applies: nodes.length > (same.endsWith("gap") ? 2 : 1),
+      applies:
+        things.length > (same.endsWith("gap") ? 2 : 1) &&
+        !(name.startsWith("Same") && things.some(({ shape }) => shape === "words")),
     })),
     Picture: [
       ...MARKS.map(([kind, name, sign]) => ({

@@ -2,9 +2,9 @@
 
 import { svg } from "../shell/dom.js";
 import { addition } from "./drags.js";
-import { SIDES, dropAt, spotOf } from "./drops.js";
+import { SIDES, newDropAt, spotOf } from "./drops.js";
 import { beyond, clamp, distance, gapTo, least, rounded, snapping, spotIn } from "./geometry.js";
-import { isNode, isWithin, rectangle } from "./parts.js";
+import { holds, isEnd, isNode, isWithin, rectangle } from "./parts.js";
 
 /** @import { Drag, Hand } from "./hand.js" */
 /** @import { Handle } from "./handles.js" */
@@ -27,10 +27,14 @@ const SHORTEST_RUN = 12;
  * @returns {End | undefined}
  */
 export function endAt(parts, point, reach = 0) {
-  const near = parts.filter(
-    (part) => isNode(part) && part.is_seen && gapTo(part.box, point) <= reach,
+  const near = parts.filter((part) => isEnd(part) && gapTo(part.box, point) <= reach);
+  // Words or a picture on a box stand for the box.
+  const lieOn = (/** @type {Part} */ part) =>
+    part.shape && part.shape !== "box" && near.some((each) => each.shape && holds(each, part));
+  const part = least(
+    near.filter((each) => !lieOn(each)),
+    ({ box }) => box[2] * box[3],
   );
-  const part = least(near, ({ box }) => box[2] * box[3]);
   const cell = Object.entries(part?.cells ?? {}).find(([, box]) => !gapTo(box, point));
   return part && cell ? { id: cell[0], box: cell[1], name: `a cell of ${part.name}` } : part;
 }
@@ -38,12 +42,12 @@ export function endAt(parts, point, reach = 0) {
 /** For the keyboard, a point on each thing that an arrow could end on. @param {Part[]} parts */
 function endStops(parts) {
   return parts
-    .filter((part) => isNode(part) && part.is_seen)
+    .filter((part) => isEnd(part) && (part.shape ?? "box") === "box")
     .flatMap(({ role, box, cells }) => {
       const inner = Object.values(cells).map((cell) => spotIn(cell));
       /** @type {Point} */
       const rim = [spotIn(box)[0], box[1] - 0.5];
-      return [role === "leaf" && !inner.length ? spotIn(box) : rim, ...inner];
+      return [role !== "group" && !inner.length ? spotIn(box) : rim, ...inner];
     });
 }
 
@@ -89,9 +93,9 @@ function sketch(points) {
  * @param {number} axis
  * @param {number} way
  */
-function lies({ role, box }, part, axis, way) {
+function lies({ role, box, shape }, part, axis, way) {
   const off = beyond(box, spotIn(part.box));
-  return role === "leaf" && !off[1 - axis] && Math.sign(off[axis]) === 1 - 2 * way;
+  return (role === "leaf" || shape === "box") && !off[1 - axis] && Math.sign(off[axis]) === 1 - 2 * way;
 }
 
 /**
@@ -99,12 +103,15 @@ function lies({ role, box }, part, axis, way) {
  * @param {Hand} hand
  * @param {End} source
  * @param {Point} start
+ * @param {string} [side] By which it leaves, if the user has chosen one.
  * @returns {Drag}
  */
-export function connecting(hand, source, start) {
+export function connecting(hand, source, start, side) {
   const { parts } = hand;
   const [owner] = hand.session.parts([source.id]);
-  const others = parts.filter((part) => !isWithin(parts, owner, [part]));
+  const others = parts.filter(
+    (part) => !isWithin(parts, owner, [part]) && !(part.shape && (holds(part, owner) || holds(owner, part))),
+  );
   return {
     start,
     // Where an arrow key would find no part, it offers a new box.
@@ -119,8 +126,12 @@ export function connecting(hand, source, start) {
     at(point) {
       const found = endAt(others, point, 1);
       if (found) {
-        const line = [exit(source.box, spotIn(found.box)), exit(found.box, spotIn(source.box))];
-        const gesture = { verb: "connect", start: source.id, end: found.id };
+        const first = side ? [spotIn(source.box, ...MIDDLES[side]), start] : [];
+        const line = [
+          ...(side ? first : [exit(source.box, spotIn(found.box))]),
+          exit(found.box, spotIn(source.box)),
+        ];
+        const gesture = { verb: "connect", start: source.id, end: found.id, from_side: side };
         return {
           told: `Arrow to ${found.name}`,
           shapes: [rectangle(found.box, "lit"), sketch(line)],
@@ -133,7 +144,7 @@ export function connecting(hand, source, start) {
       const isBeside = !off[1 - axis] && gapTo(owner.box, point) < 60;
       const drop = isBeside
         ? { side: SIDES[axis][Number(off[axis] > 0)], of: owner }
-        : dropAt(parts, [], point);
+        : newDropAt(parts, BOX.node, point);
       const outcome = addition(hand, BOX, drop, { start: owner });
       return { ...outcome, shapes: [...outcome.shapes, sketch([exit(source.box, point), point])] };
     },
@@ -214,7 +225,7 @@ function nearestOn(path, to) {
 /** @param {Hand} hand @param {string} reference @returns {Box | undefined} */
 function boxOf(hand, reference) {
   const [part] = hand.session.parts([reference]);
-  return part && isNode(part) ? (part.cells[reference] ?? part.box) : undefined;
+  return part && (isNode(part) || part.shape) ? (part.cells[reference] ?? part.box) : undefined;
 }
 
 /** @param {Hand} hand @param {Waypoint} waypoint @returns {Point} */
@@ -245,7 +256,7 @@ function ending(hand, arrow, end, drawn, other) {
       ...(axis === undefined ? [] : slideStops(parts, hand.point, axis)),
       ...endStops(parts),
       ...parts
-        .filter(({ role }) => role === "leaf")
+        .filter(({ role, shape }) => role === "leaf" || shape === "box")
         .flatMap(({ box }) => Object.values(MIDDLES).map((at) => spotIn(box, ...at))),
     ],
     at(point, { reach }) {

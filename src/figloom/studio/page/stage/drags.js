@@ -1,9 +1,9 @@
 // The drags that select, move and add parts.
 
 import { svg } from "../shell/dom.js";
-import { SIDES, arrowAcross, dropAt, previewOf, spotOf, stopsOf } from "./drops.js";
+import { SIDES, arrowAcross, dropAt, newDropAt, previewOf, spotOf, stopsOf } from "./drops.js";
 import { around, bounding, clamp, encloses, moved, rounded, snapping } from "./geometry.js";
-import { isMovable, isNode, isWithin, labelBoxOf, rectangle, shapeOf } from "./parts.js";
+import { holds, isMovable, isNode, isWithin, labelBoxOf, rectangle, shapeOf } from "./parts.js";
 
 /** @import { Drop } from "./drops.js" */
 /** @import { Drag, Hand, Outcome } from "./hand.js" */
@@ -31,7 +31,7 @@ export function framing(hand, start, kept) {
       const inside = parts.filter(
         (part) => part.is_seen && (isMovable(part) || !hand.isDiagram) && encloses(box, part.box),
       );
-      const held = inside.some(isNode) ? inside.filter(isNode) : inside;
+      const held = inside.some(isNode) ? inside.filter(isNode) : loose(inside);
       return {
         shapes: [
           rectangle(box, "frame"),
@@ -41,6 +41,14 @@ export function framing(hand, start, kept) {
       };
     },
   };
+}
+
+/** Of a drawing's shapes, those that no other takes along. @param {Part[]} parts */
+export function loose(parts) {
+  const outer = parts.filter((part) => !(part.shape && parts.some((each) => holds(each, part))));
+  return outer.some(({ shape }) => shape === "box")
+    ? outer.filter(({ shape }) => shape !== "arrow")
+    : outer;
 }
 
 /**
@@ -61,8 +69,8 @@ export function shifting(hand, nodes, start) {
   return {
     start,
     at(point, { reach }) {
-      const loose = moved(around(boxes), [point[0] - start[0], point[1] - start[1]]);
-      const { step, guides } = snapping(loose, others, reach || 0.05);
+      const carried = moved(around(boxes), [point[0] - start[0], point[1] - start[1]]);
+      const { step, guides } = snapping(carried, others, reach || 0.05);
       const [x, y] = [0, 1].map((axis) => rounded(point[axis] - start[axis] + step[axis], 2));
       const ways = [
         x && `${rounded(Math.abs(x))} pt ${x < 0 ? "left" : "right"}`,
@@ -122,7 +130,7 @@ export function move(hand, nodes, { side, of }) {
 
 /** @param {Hand} hand @param {Preset} preset @param {Point} start @returns {Drag} */
 export function adding(hand, preset, start) {
-  return { start, at: (point) => addition(hand, preset, dropAt(hand.parts, [], point)) };
+  return { start, at: (point) => addition(hand, preset, newDropAt(hand.parts, preset.node, point)) };
 }
 
 /**
@@ -135,8 +143,8 @@ export function adding(hand, preset, start) {
  */
 export function addition(hand, { name, node }, drop, { start, end } = {}) {
   if (!drop) return { shapes: [] };
-  const crossing =
-    node.kind === "box" || node.kind === "op" ? arrowAcross(hand.parts, drop) : undefined;
+  const isStep = !drop.of.shape && (node.kind === "box" || node.kind === "op");
+  const crossing = isStep ? arrowAcross(hand.parts, drop) : undefined;
   const { from, to } = crossing?.values ?? {};
   const split = (!start || from === start.id) && (!end || to === end.id) ? crossing : undefined;
   const { told, shapes } = previewOf(hand.parts, drop);
@@ -145,7 +153,7 @@ export function addition(hand, { name, node }, drop, { start, end } = {}) {
     hand.send(`Add ${more.label ? `“${more.label}”` : name}`, {
       verb: "add",
       node: { ...node, ...more },
-      place: { side: drop.side, of: drop.of.id },
+      place: { side: drop.side, of: drop.of.id, at: drop.at },
       start: start?.id,
       end: split ? undefined : end?.id,
       splits: split?.id,

@@ -2,10 +2,10 @@
 
 import { capitalized, svg } from "../shell/dom.js";
 import { AXES, beyond, gapTo, least, spotIn } from "./geometry.js";
-import { axisOf, isNode, isWithin, lineOf, parentOf, rootOf, shapeOf } from "./parts.js";
+import { axisOf, isNode, isWithin, lineOf, parentOf, rectangle, rootOf, shapeOf } from "./parts.js";
 
 /** @import { Part, Place, Point } from "../types.js" */
-/** @typedef {{ side: Place["side"], of: Part }} Drop */
+/** @typedef {{ side: Place["side"], of: Part, at?: Point }} Drop In a drawing, it may be at a point. */
 
 /** @type {Place["side"][][]} By axis. */
 export const SIDES = [
@@ -71,6 +71,25 @@ export function dropAt(parts, moving, point) {
   if (moving.length !== 1 || next !== moving[0]) return { side: SIDES[axis][way], of };
   // It is on that side already, so on top of its neighbour it goes past it.
   return isOver ? { side: SIDES[axis][1 - way], of } : null;
+}
+
+/** Whether it can be made of a drawing's own shapes. @param {Record<string, unknown>} node */
+export const isDrawable = ({ kind, shape }) => !shape && /^(box|text|op)$/.test(String(kind));
+
+/**
+ * Where a new part lands. On a drawing it stays where it is let go.
+ * @param {Part[]} parts
+ * @param {Record<string, unknown>} node
+ * @param {Point} point
+ * @returns {Drop | null}
+ */
+export function newDropAt(parts, node, point) {
+  const of = parts.find(
+    ({ id, box, parent }) =>
+      gapTo(box, point) <= (parent ? 0 : 2 * FAR) &&
+      parts.some((each) => each.shape && each.parent === id),
+  );
+  return of && isDrawable(node) ? { side: "into", of, at: point } : dropAt(parts, [], point);
 }
 
 /**
@@ -174,7 +193,8 @@ export function arrowAcross(parts, { side, of }) {
 }
 
 /** @param {Drop} drop @returns {Point} */
-export function spotOf({ side, of: { box } }) {
+export function spotOf({ side, of: { box }, at }) {
+  if (at) return at;
   const axis = SIDES.findIndex((pair) => pair.includes(side));
   const spot = spotIn(box);
   if (axis >= 0) spot[axis] += (SIDES[axis].indexOf(side) - 0.5) * (box[axis + 2] + 2 * SLOT_GAP);
@@ -187,11 +207,12 @@ export function spotOf({ side, of: { box } }) {
  * @param {Drop} drop
  */
 export function previewOf(parts, drop) {
-  const { side, of } = drop;
+  const { side, of, at } = drop;
+  if (at) return { told: "Here", shapes: [rectangle([at[0] - 20, at[1] - 9, 40, 18], "outline")] };
   const isBeside = SIDES.flat().includes(side);
   const frame = lineOf(parts, of)
     .slice(Number(isBeside))
-    .find((part) => part.is_seen);
+    .find((part) => part.is_seen && !(isBeside && of.shape));
   const [[x, y], [left, top, width, height]] = [spotOf(drop), of.box];
   const d = SIDES[0].includes(side) ? `M${x} ${top}v${height}` : `M${left} ${y}h${width}`;
   const name = of.parent || of.role === "leaf" ? of.name : "everything";

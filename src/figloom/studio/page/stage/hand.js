@@ -2,7 +2,7 @@
 // The pointer and the keyboard steer the same drags.
 
 import { Store } from "../shell/store.js";
-import { isPointable } from "./parts.js";
+import { holds, isPointable } from "./parts.js";
 
 /** @import { Session } from "../editor/session.js" */
 /** @import { Box, Gesture, Part, Point } from "../types.js" */
@@ -150,10 +150,10 @@ export class Hand extends Store {
       .send({ kind: "gesture", message, gesture }, first)
       .then((hasLanded) => {
         const added = this.parts.filter(
-          (part) => isPointable(part) && part.role !== "mark" && !known.has(part.id),
+          (part) => isPointable(part) && (part.role !== "mark" || part.shape) && !known.has(part.id),
         );
         const nodes = added.filter((part) => part.role !== "arrow");
-        const outermost = nodes.filter(({ parent }) => !nodes.some(({ id }) => id === parent));
+        const outermost = nodes.filter((part) => !nodes.some((each) => holds(each, part)));
         const hasStayed = this.session.state.selection.join() === selection.join();
         if (hasLanded && hasStayed && added.length) this.select(nodes.length ? outermost : added);
         if (!--this.pending) queueMicrotask(this.resume);

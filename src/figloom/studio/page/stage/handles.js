@@ -5,6 +5,7 @@ import { BOX, MIDDLES, arrowHandles, connecting } from "./arrows.js";
 import { addition, landmarks } from "./drags.js";
 import { SIDES } from "./drops.js";
 import { AXES, rounded, snapping, spotIn } from "./geometry.js";
+import { lineHandles } from "./lines.js";
 import { isMovable, rectangle } from "./parts.js";
 import { markHandles } from "./photos.js";
 
@@ -44,7 +45,9 @@ export function handlesOf(hand) {
   const figure = parts.find(({ role }) => role === "figure");
   const lower = figure && parts.some(({ is_seen }) => is_seen) ? [heightHandle(hand, figure)] : [];
   if (only?.role === "arrow") return [...arrowHandles(hand, only), ...lower];
-  if (!only || !isMovable(only) || only.shape === "words") return lower;
+  if (only?.shape && only.course) return [...lineHandles(hand, only), ...lower];
+  if (!only || !isMovable(only)) return lower;
+  if (only.shape === "words") return [...ports(hand, only), ...lower];
   const grips = GRIPS.filter(([, ...at]) =>
     AXES.every((axis) => at[axis] !== 0.5 || only.box[axis + 2] > ROOMY_PIXELS * hand.pixel),
   );
@@ -56,7 +59,6 @@ export function handlesOf(hand) {
     at: spotIn(only.box, across, down),
     drag: () => sizing(hand, selected, [across, down], true),
   }));
-  if (only.shape) return [...sizes, ...lower];
   return [...markHandles(hand, only), ...sizes, ...ports(hand, only), ...lower];
 }
 
@@ -70,7 +72,7 @@ function ports(hand, part) {
       name: `an arrow from the ${name}. A click adds a connected box.`,
       kind: "port",
       at: [x + across, y + down],
-      drag: () => connecting(hand, part, [x + across, y + down]),
+      drag: () => connecting(hand, part, [x + across, y + down], name),
       click: () => addition(hand, BOX, { side, of: part }, { start: part }).finish?.(),
     };
   });

@@ -1,7 +1,7 @@
 // The keys of the stage: all of them for the list of keys, and those that matter now for the hint.
 
 import { fill, h } from "../shell/dom.js";
-import { isNode, labelBoxOf } from "./parts.js";
+import { isEnd, isMovable, isNode, labelBoxOf } from "./parts.js";
 
 /** @import { Hand } from "./hand.js" */
 
@@ -52,19 +52,23 @@ function keysNow({ drag, selected, isDiagram }) {
   const own = selected.some(isNode)
     ? ["→:nudge", "M:move", "A:arrow", "B:box", "Shift B:input", "N:add"]
     : selected.some(({ shape }) => shape)
-      ? ["→:nudge"]
-      : ["H:ends and bends", "V:reverse", ...(selected.some(labelBoxOf) ? ["→:nudge label"] : [])];
-  return ["Tab:next", "Space:several", "Enter:retype", ...own, "I:fields", "E:more"];
+      ? ["→:nudge", ...(selected.some(isEnd) ? ["A:arrow", "B:box"] : ["H:ends and bends"])]
+      : selected.some(({ role }) => role === "arrow")
+        ? ["H:ends and bends", "V:reverse", ...(selected.some(labelBoxOf) ? ["→:nudge label"] : [])]
+        : [];
+  return ["Tab:next", "Space:several", "Enter:retype", ...own, "K:colour", "I:fields", "E:more"];
 }
 
 /** @param {Hand} hand */
 function advice({ state, selected, only, isDiagram }) {
   if (state.tool) return `${state.tool.told}. Esc cancels.`;
-  if (!isDiagram || only?.role === "mark") return "";
+  if (!isDiagram || (only?.role === "mark" && !only.shape)) return "";
+  if (only?.shape && only.course) return "Drag it, its ends or one of its stretches.";
   if (state.isDragging) return "Alt places freely. Esc cancels.";
   if (only && labelBoxOf(only)) return "Drag its ends, its bends and its label.";
   if (only?.role === "arrow") return "Drag its ends and bends. Double-click to label it.";
-  return selected.length
+  if (only?.role === "overlay") return "Double-click to give it a title.";
+  return selected.some(isMovable)
     ? "Drag ⊕ for an arrow, or click it for a new box. Shift-click for several."
     : "";
 }

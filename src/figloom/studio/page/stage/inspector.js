@@ -2,7 +2,7 @@
 
 import { button, counted, fill, h, icon } from "../shell/dom.js";
 import { control, isCompound, labelled } from "./fields.js";
-import { isNode, titleOf } from "./parts.js";
+import { isEnd, titleOf } from "./parts.js";
 import { pictogram } from "./popups.js";
 import { fieldsOf, formsOf, loadSchemas } from "./schema.js";
 
@@ -72,7 +72,7 @@ function sharedFields(parts) {
 function choicesOf({ parts }) {
   const classes = Object.keys(parts.find(({ role }) => role === "figure")?.values.classes ?? {});
   const ends = parts
-    .filter((part) => isNode(part) && part.is_seen)
+    .filter((part) => isEnd(part) && (!part.shape || part.label))
     .flatMap((part) => [
       [part.id, titleOf(part)],
       ...Object.keys(part.cells).map((id) => [id, `${titleOf(part)}, ${id.split(".")[1]}`]),

@@ -1,7 +1,7 @@
 // The parts of a figure: how they are related, and their shapes on the overlay.
 
 import { capitalized, svg } from "../shell/dom.js";
-import { around, grown } from "./geometry.js";
+import { around, encloses, grown } from "./geometry.js";
 
 /** @import { Attributes } from "../shell/dom.js" */
 /** @import { Box, Part } from "../types.js" */
@@ -36,6 +36,9 @@ export const isNode = ({ role, parent }) =>
 /** A shape of a drawing has no place in line, and moves freely. @param {Part} part */
 export const isMovable = (part) => isNode(part) || Boolean(part.shape);
 
+/** Whether an arrow can end on it. @param {Part} part */
+export const isEnd = (part) => (part.shape ? !part.course : isNode(part) && part.is_seen);
+
 /** Where an arrow's label is drawn. It is all of an arrow that can be shifted. @param {Part} part */
 export const labelBoxOf = ({ role, words }) =>
   role === "arrow" && words[0]?.boxes.length ? around(words[0].boxes) : undefined;
@@ -63,6 +66,11 @@ export function lineOf(parts, part) {
 /** @param {Part[]} parts @param {Part} inner @param {Part[]} outers */
 export const isWithin = (parts, inner, outers) =>
   lineOf(parts, inner).some(({ id }) => outers.some((outer) => outer.id === id));
+
+/** Whether it is the other's group, or a shape that the other lies on. @param {Part} outer @param {Part} inner */
+export const holds = (outer, inner) =>
+  outer.id === inner.parent ||
+  (outer !== inner && outer.shape === "box" && encloses(outer.box, inner.box));
 
 /** @param {Part[]} parts */
 export const rootOf = (parts) =>

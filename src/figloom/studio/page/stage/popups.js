@@ -29,11 +29,10 @@ export function walkByKeys(holder) {
       next = least(buttons, (each) => {
         const { x, y } = each.getBoundingClientRect();
         const along = (x - start.x) * way[0] + (y - start.y) * way[1];
-        return along > 2
-          ? along + 9 * Math.abs(way[0] ? y - start.y : x - start.x)
-          : each === from
-            ? 1e6
-            : Infinity;
+        const across = Math.abs(way[0] ? y - start.y : x - start.x);
+        // Up and down stay in their column.
+        if (along > 2 && (way[0] || across < 2)) return along + 9 * across;
+        return each === from ? 1e6 : Infinity;
       });
     } else if (/^[a-z]$/i.test(event.key) && !event.ctrlKey && !event.metaKey) {
       const place = buttons.indexOf(from) + 1;

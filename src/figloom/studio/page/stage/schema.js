@@ -52,9 +52,10 @@ export function formsOf(schema) {
 }
 
 /** @param {Part} part @returns {Record<string, Schema>} */
-export function fieldsOf({ role, kind, fields }) {
+export function fieldsOf({ role, kind, fields, shape }) {
   if (fields) {
-    const { properties = {} } = role === "figure" ? schemas.plot : schemas.mark;
+    const box = nodeSchemas().find(({ properties }) => properties?.kind.const === "box");
+    const { properties = {} } = (shape && box) || (role === "figure" ? schemas.plot : schemas.mark);
     return Object.fromEntries(
       fields.flatMap((name) => (properties[name] ? [[name, properties[name]]] : [])),
     );

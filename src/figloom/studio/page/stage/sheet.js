@@ -137,7 +137,6 @@ function picture(hand) {
     );
     if (!isThere || !frame.querySelector(`[data-version="${figure.current}"]`)) return;
     fill(frame, image);
-    if (!hand.drag) hand.paint(null);
     await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
   };
   return frame;

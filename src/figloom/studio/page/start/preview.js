@@ -2,7 +2,7 @@
 
 import { address, failureOf, post } from "../shell/api.js";
 import { fill, h } from "../shell/dom.js";
-import { notice, readingButtons, spinner } from "../shell/messages.js";
+import { notice, readingButton, spinner } from "../shell/messages.js";
 import { isOffline, models } from "../shell/models.js";
 
 /** @import { Chart } from "../types.js" */
@@ -42,9 +42,10 @@ export function plotPreview(form, signal) {
       return [image, ...notes.map((note) => h("p", "note", note))];
     } catch (error) {
       const failure = failureOf(error);
-      return [
-        notice("warning", failure, ...readingButtons(failure, (chart) => form.set({ chart }))),
-      ];
+      const readings = (failure.readings ?? []).map(({ words, chart }) =>
+        readingButton(words, () => form.set({ chart })),
+      );
+      return [notice("warning", failure, ...readings)];
     }
   }
 
