@@ -100,3 +100,11 @@ def test_a_hole_and_crossing_arrows_count_within_a_drawing():
     )
     assert crossed.crossings == 1
     assert crossed.emptiness < measure_craft(hollow.scene).emptiness / 2
+
+
+@pytest.mark.slow
+def test_many_nested_boxes_and_crossing_arrows_are_measured():
+    nest = [f"<rect x='{n / 9}' width='{250 - n / 4.5}' height='60'/>" for n in range(990)]
+    assert measure_craft(drawn(*nest, "<text x='120' y='30'>x</text>").scene).flaws <= 2
+    star = [f"<path d='M{n / 4} 0L{100 - n / 4} 90' head='arrow'/>" for n in range(400)]
+    assert 0 < measure_craft(drawn(*star).scene).crossings < 150**2

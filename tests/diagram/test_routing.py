@@ -155,3 +155,18 @@ def test_a_router_out_of_allowance_still_draws_every_arrow_and_reports_what_it_h
 
     assert len(figure.scene.edges) == 25
     assert set(geometry.pierced(figure.scene)) == reported
+
+
+def test_a_zoom_is_broken_by_letters_and_not_by_the_air_around_them():
+    def meeting(down):
+        note = {"id": "n", "kind": "text", "label": "Masked", "anchor": "b", "at": "right"}
+        detail = group("row", "detail", "query", "key", "value", "softmax", "output", label="In")
+        root = group("column", "page", "b", detail, note | {"offset": [0, down]}, gap=12)
+        scene = compiled(root, overlays=[{"kind": "zoom", "of": ["b", "detail"]}]).scene
+        words = next(node for node in scene.nodes if node.id == "n")
+        wedge, lines = scene.overlays[0].shapes
+        start, end = (points[0] for _, points in wedge.segments[1:3])
+        seen = [value for _, [point] in lines.segments[2:] for value in point]
+        return words.box.is_cut_by(start, end), seen != pytest.approx([*start, *end])
+
+    assert {(True, False), (True, True)} <= set(map(meeting, range(0, 20, 2)))

@@ -2,6 +2,7 @@ import io
 import json
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from PIL import Image, ImageChops
@@ -9,11 +10,13 @@ from PIL import Image, ImageChops
 from figloom.core.brief import Brief
 from figloom.diagram.formats.render import to_png
 from figloom.diagram.formats.svg import to_svg
+from figloom.diagram.scene.paths import bounds
 from figloom.diagram.scene.shapes import Path
 from figloom.diagram.scene.wobble import hand_drawn
 from figloom.media.vector.guides import guide
 from figloom.style.theme import THEME_NAMES, load_theme
 from tests.support.diagrams import SAMPLES, compiled, node_of, row
+from tests.support.geometry import group
 
 A, B = {"id": "a", "label": "Encoder"}, {"id": "b", "label": "Encoder"}
 
@@ -106,3 +109,27 @@ def test_a_block_arrow_has_an_ink_outline_only_when_drawn_by_hand(theme):
     edges = [{"from": "a", "to": "b", "style": "block"}]
     [edge] = compiled(row(A, B, theme=theme, edges=edges)).scene.edges
     assert (edge.shapes[0].style.stroke == load_theme(theme, SAMPLES).ink) == (theme == "sketch")
+
+
+def test_a_box_has_one_outline():
+    [box] = hand_drawn(compiled({"root": A, "theme": "sketch"}).scene).nodes
+    assert sum(isinstance(shape, Path) for shape in box.shapes) == 1
+
+
+def test_block_arrows_in_narrow_gaps_clear_their_boxes():
+    names = "abcdefgh"
+    edges = [{"from": a, "to": b, "style": "block"} for a, b in pairwise(names)]
+    page = group("row", "page", *names, gap=10)
+    scene = hand_drawn(compiled({"root": page, "edges": edges, "theme": "sketch"}).scene)
+    outlines = [at for node in scene.nodes for at in points_of(node.shapes)]
+    for edge in scene.edges:
+        assert min(math.dist(a, b) for a in points_of(edge.shapes) for b in outlines) > 1.2
+
+
+def test_block_arrows_that_merge_get_one_outline():
+    edges = [{"from": name, "to": "c", "style": "block", "to_at": 0.5} for name in "ab"]
+    page = group("row", "page", group("column", "both", A, B), "c")
+    first, last = compiled({"root": page, "edges": edges, "theme": "sketch"}).scene.edges
+    whole = last.shapes[-1]
+    assert [verb for verb, _ in whole.segments].count("M") == 1
+    assert all(bounds(whole).grown(0.01).contains(bounds(e.shapes[0])) for e in (first, last))

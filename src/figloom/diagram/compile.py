@@ -20,7 +20,7 @@ from figloom.diagram.arranging import (
 )
 from figloom.diagram.checks import find_problems
 from figloom.diagram.checks.subject import Subject
-from figloom.diagram.elements.connectors import draw_edge
+from figloom.diagram.elements.connectors import draw_edge, with_trunks_joined
 from figloom.diagram.facts import gather_facts
 from figloom.diagram.layout.fitting import THRIFTS
 from figloom.diagram.layout.layout import Layout
@@ -192,7 +192,9 @@ def draw(arrangement: Arrangement, width: float, left: float) -> tuple[Layout, S
         layout.sprites[name].draw(layout.rects[name], parents.get(name))
         for name in sorted(document.nodes, key=floating.__contains__)
     )
-    edges = tuple(_draw_edge(connection, layout, shift) for connection in arrangement.connections)
+    edges = with_trunks_joined(
+        [_draw_edge(each, layout, shift) for each in arrangement.connections]
+    )
     overlays = behind(draw_overlays(layout), layout, nodes, edges)
     wobble = layout.context.theme.wobble
     return layout, Scene(width, arrangement.height, nodes, edges, overlays, wobble=wobble)

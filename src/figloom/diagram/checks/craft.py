@@ -16,6 +16,7 @@ from figloom.diagram.spec.document import GroupKind
 
 _CELLS = 24
 _LEAST_FRAMED = 5
+_MOST_COMPARED = 150
 _UNMARKED = (*OPEN_KINDS, *get_args(GroupKind))
 _UNSEEN, _DELIBERATE = 1.0, 8.0
 """A miss between these sizes looks like a mistake."""
@@ -54,7 +55,7 @@ def measure_craft(scene: Scene) -> Craft:
     page = Rect(0, 0, scene.width, scene.height)
     ways = [detour_of(edge) for edge in edges]
     # Drawn arrows have no known ends, so those that share a trunk would seem to merge.
-    crossings = sum(not met.is_merged for own in drawn for met in meetings(own))
+    crossings = sum(not met.is_merged for own in drawn for met in meetings(own[:_MOST_COMPARED]))
     boxes = {node.id: node.box for node in scene.nodes if node.body and node.kind not in _UNMARKED}
     return Craft(
         emptiness=largest_hole(marks, page).area / page.area,

@@ -64,9 +64,8 @@ def name_of(thing: Drawn) -> str:
 
 
 def _holders(thing: Drawn) -> Iterator[Drawn]:
-    if thing.holder:
-        yield thing.holder
-        yield from _holders(thing.holder)
+    while thing.holder:
+        yield (thing := thing.holder)
 
 
 def _is_cell(box: Rect) -> bool:

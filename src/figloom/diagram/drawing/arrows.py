@@ -119,7 +119,7 @@ def block_arrow(
     length = math.dist(line[0], line[-1])
     # A straight one marks a step, and would be a heavy bar if it filled a wide gap.
     spare = (length - 2.2 * thickness) / 2 if len(line) == 2 and length < 8 * thickness else 0
-    air = max(min(1.5 + 1.2 * wobble, length / 8 + 0.6 * wobble), spare)
+    air = max(min(1.5 + 1.2 * wobble, length / 8 + wobble), spare)
     if len(line) == 2:  # In a narrow gap it keeps an arrow's proportions.
         thickness = min(thickness, max(length - 2 * air, 0.4 * thickness))
     line[0], line[-1] = towards(line[0], line[1], air), towards(line[-1], line[-2], air)

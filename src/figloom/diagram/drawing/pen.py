@@ -53,7 +53,7 @@ class Sketch:
     """Those that only drawing settles."""
     outlines: Mapping[str, tuple[Pair, ...]] = field(default_factory=dict)
     """If arrows may run between its parts, the corners of each as shares of its box, or none."""
-    contents: Contents | None = field(default=None, compare=False)
+    contents: Contents | None = field(default=None, compare=False, repr=False)
 
 
 def squeezed(width: float, max_width: float | None) -> float:

@@ -1,7 +1,9 @@
 """Draws an edge along the points that routing chose."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
@@ -12,8 +14,9 @@ from figloom.diagram.drawing.pen import Pen
 from figloom.diagram.elements.context import Context
 from figloom.diagram.fields import Styled
 from figloom.diagram.leaves.leaf import Leaf
+from figloom.diagram.scene.clipping import united
 from figloom.diagram.scene.paths import rounded_line, towards
-from figloom.diagram.scene.shapes import SceneEdge, Shape, Text
+from figloom.diagram.scene.shapes import Path, SceneEdge, Shape, Style, Text
 from figloom.diagram.spec.document import split_reference
 from figloom.diagram.spec.edge import Edge
 
@@ -109,6 +112,23 @@ def draw_edge(
     source, target = (split_reference(end or "")[0] for end in (edge.start, edge.end))
     route = "curve" if curved else edge.style
     return SceneEdge(edge.id, source, target, tuple(line), route, style, heads, label, shapes)
+
+
+def with_trunks_joined(edges: Sequence[SceneEdge]) -> tuple[SceneEdge, ...]:
+    """Block arrows that start or end together get one outline, over the seams of their own."""
+    trunks: defaultdict[tuple[Point, Style], list[int]] = defaultdict(list)
+    outlines, joined = {}, list(edges)
+    for at, edge in enumerate(edges):
+        if edge.route == "block" and isinstance(own := edge.shapes[0], Path):
+            outlines[at] = own.segments
+            for x, y in (edge.points[0], edge.points[-1]):
+                trunks[Point(round(x, 1), round(y, 1)), own.style].append(at)
+    for (_, style), members in trunks.items():
+        if len(members) > 1 and style.stroke != style.fill:
+            whole = Path(united([step for at in members for step in outlines[at]]), style)
+            last = joined[members[-1]]
+            joined[members[-1]] = replace(last, shapes=(*last.shapes, whole))
+    return tuple(joined)
 
 
 def _aired(line: Sequence[Point], edge: Edge, look: EdgeLook, context: Context) -> list[Point]:

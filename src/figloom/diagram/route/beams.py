@@ -10,7 +10,7 @@ from figloom.diagram.fields import OPEN_KINDS
 from figloom.diagram.layout.layout import Layout
 from figloom.diagram.route.ink import Ink, ink_of
 from figloom.diagram.scene.paths import polyline
-from figloom.diagram.scene.shapes import Path, SceneEdge, SceneNode, Shape
+from figloom.diagram.scene.shapes import Path, SceneEdge, SceneNode, Shape, Text
 from figloom.diagram.spec.document import Group
 
 _AIR = 1.0
@@ -59,14 +59,20 @@ def behind(
         return tuple(overlays)
     described = layout.document.nodes
     leaves = (node for node in nodes if not isinstance(described[node.id], Group))
-    bodies = [(node.box, ink_of(node.id, layout)) for node in leaves if node.kind not in OPEN_KINDS]
+    solids = (node for node in leaves if node.kind not in (*OPEN_KINDS, "text"))
+    bodies = [(node.box, ink_of(node.id, layout)) for node in solids]
     words = [
-        *(text.box for node in nodes for text in node.texts),
+        *(_lettered(text) for node in nodes for text in node.texts),
         *(node.badge for node in nodes if node.badge),
-        *(edge.label.box for edge in edges if edge.label),
+        *(_lettered(edge.label) for edge in edges if edge.label),
     ]
     obstacles: list[_Obstacle] = [*bodies, *((box, None) for box in words)]
     return tuple(_broken(each, obstacles) if each.kind == "zoom" else each for each in overlays)
+
+
+def _lettered(text: Text) -> Rect:
+    """A line that only grazes the air around words would seem broken for no reason."""
+    return Rect.around(text.inks).grown(_AIR) if text.inks and not text.tilt else text.reach
 
 
 def _broken(overlay: SceneNode, obstacles: Sequence[_Obstacle]) -> SceneNode:

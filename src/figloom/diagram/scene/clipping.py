@@ -116,6 +116,12 @@ def without_overlaps(segments: Sequence[Segment]) -> tuple[Segment, ...]:
     return _filled(pyclipper.SimplifyPolygons(_lines(segments), pyclipper.PFT_EVENODD))
 
 
+def united(segments: Sequence[Segment]) -> tuple[Segment, ...]:
+    """One outline around several that overlap."""
+    areas = [line if pyclipper.Orientation(line) else line[::-1] for line in _lines(segments)]
+    return _filled(pyclipper.SimplifyPolygons(areas, pyclipper.PFT_NONZERO))
+
+
 def _band(lines: _Lines, style: Style) -> _Lines:
     widener = pyclipper.PyclipperOffset(4, _GRID / 50)
     join = pyclipper.JT_MITER if style.mitred else pyclipper.JT_ROUND

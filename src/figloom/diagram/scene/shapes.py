@@ -198,7 +198,7 @@ class SceneNode:
     shapes: tuple[Shape, ...] = ()
     parts: Mapping[str, Rect] = field(default_factory=dict)
     badge: Rect | None = None
-    contents: "Contents | None" = field(default=None, compare=False)
+    contents: "Contents | None" = field(default=None, compare=False, repr=False)
 
     def painted(self) -> Iterator[Shape]:
         yield from self.behind

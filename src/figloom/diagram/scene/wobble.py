@@ -14,15 +14,15 @@ from fontTools.misc.bezierTools import splitCubicAtT
 from figloom.core.geometry import Point
 from figloom.diagram.scene.outlines import detail_path, outline
 from figloom.diagram.scene.paths import CLOSE, length_of
-from figloom.diagram.scene.shapes import Body, Path, Scene, SceneNode, Segment, Shape, Style
+from figloom.diagram.scene.shapes import Body, Path, Scene, SceneNode, Segment, Shape
 
 _WAVES = ((120.0, 0.56), (50.0, 0.35), (21.0, 0.09))
 """Length in points and share of the wobble. Long ones dominate, since short ones look shaky."""
 _PIECE = 8.0
 """The longest curve that can follow the shortest wave."""
 _MOST_PIECES = 200
-_LEAST_RETRACED = 15.0
-"""A second line would clog a smaller shape."""
+_STEADIER = 0.4
+"""The share of the wobble for arrows and overlays, which must still meet or clear their nodes."""
 
 
 class _Hand:
@@ -88,11 +88,11 @@ def hand_drawn(scene: Scene) -> Scene:
     if not scene.wobble:
         return scene
     # Arrows share a field, or those that share a trunk would split it.
-    arrows = _Hand("arrows", Point(0, 0), scene.wobble)
+    arrows = _Hand("arrows", Point(0, 0), _STEADIER * scene.wobble)
     return replace(
         scene,
         nodes=tuple(_node(node, scene.wobble) for node in scene.nodes),
-        overlays=tuple(_node(node, scene.wobble) for node in scene.overlays),
+        overlays=tuple(_node(node, _STEADIER * scene.wobble) for node in scene.overlays),
         edges=tuple(
             replace(edge, shapes=tuple(map(arrows.redrawn, edge.shapes))) for edge in scene.edges
         ),
@@ -103,23 +103,13 @@ def hand_drawn(scene: Scene) -> Scene:
 def _node(node: SceneNode, wobble: float) -> SceneNode:
     if node.kind == "panel":  # A plot's lines are data.
         return node
-    origin = Point(node.box.left, node.box.top)
-    hand, second_hand = (_Hand(seed, origin, wobble) for seed in (node.id, f"{node.id} again"))
+    hand = _Hand(node.id, Point(node.box.left, node.box.top), wobble)
     shapes: list[Shape] = []
     for shape in node.painted():
         if not isinstance(shape, Body):
             shapes.append(hand.redrawn(shape))
             continue
-        segments, style = outline(shape), shape.style
-        shapes.append(hand.redrawn(Path(segments, style)))
+        shapes.append(hand.redrawn(Path(outline(shape), shape.style)))
         if lines := detail_path(shape):
             shapes.append(hand.redrawn(lines))
-        if _is_retraced(shape):
-            faint = Style(None, style.stroke, style.width * 0.5, opacity=style.opacity)
-            shapes.append(second_hand.redrawn(Path(segments, faint)))
     return replace(node, behind=(), body=None, shapes=tuple(shapes), label=None)
-
-
-def _is_retraced(body: Body) -> bool:
-    style, is_large = body.style, min(body.box.width, body.box.height) >= _LEAST_RETRACED
-    return is_large and style.stroke not in (None, style.fill) and not style.dash
