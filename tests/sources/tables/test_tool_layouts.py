@@ -4,6 +4,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from figloom.core.errors import InputError
 from figloom.sources.tables.files import read_tables
 
 
@@ -136,3 +137,43 @@ def test_what_a_sheet_hides_is_left_out_and_named(tmp_path):
     (read,) = read_tables([tmp_path / "t.xlsx"])
     assert rows(read) == ["site,size,n", "A,7,2", "B,7,3"]
     assert "left out: row 4, column B." in read.remarks[0]
+
+
+def with_cell(cell, name):
+    if name.endswith(".md"):
+        return f"| net | f1 |\n|---|---|\n| A | 5 |\n| B | 6 |\n| C | {cell} |\n"
+    return rf"\begin{{tabular}}{{lr}} net & f1\\ A & 5\\ B & 6\\ C & {cell}\\ \end{{tabular}}"
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        *(("t.md", cell) for cell in ("10<sup>3</sup>", "**71.2**<sup>1</sup>", "71<sub>3</sub>")),
+        *(("t.md", cell) for cell in ("71<br>300", "71.2[1](https://example.org)")),
+        *(("t.tex", cell) for cell in (r"71.2\textsuperscript{1}", r"71\std{3}", r"\res{71}{3}")),
+        ("t.tex", r"71{\tiny 3}"),
+    ],
+)
+def test_two_numbers_that_markup_parts_never_run_into_one(table, name, cell):
+    with pytest.raises(InputError, match="is not a number"):
+        table(with_cell(cell, name), name)
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "number"),
+    [
+        ("t.md", "2×10<sup>-3</sup>", 0.002),
+        ("t.md", "71.2<sub>±0.3</sub>", 71.2),
+        ("t.tex", r"\scalebox{0.8}{7}", 7),
+        ("t.tex", r"\sout{70}71", 71),
+        ("t.tex", r"71{\tiny$\pm$3}", 71),
+        ("t.tex", r"1{,}234.5", 1234.5),
+    ],
+)
+def test_a_number_is_read_through_its_markup(table, name, cell, number):
+    assert table(with_cell(cell, name), name).frame["f1"].tolist() == [5, 6, number]
+
+
+def test_a_header_keeps_its_whole_unit(table):
+    text = with_cell("7", "t.tex").replace("f1", r"Dose (\si{\milli\mole\per\litre})")
+    assert list(table(text, "t.tex").frame) == ["net", "Dose (mmol/L)"]

@@ -3,15 +3,17 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+import pandas as pd
+
 from figloom.core.errors import InputError
 from figloom.sources.tables.dates import iso_dates
 from figloom.sources.tables.statistics import are_names
-from figloom.sources.tables.table import Exact
+from figloom.sources.tables.table import Exact, distinct
 
 Mark = Literal[".", ","]
 Cells = list[float] | list[str]
@@ -250,7 +252,10 @@ def _names_unit(name: str, unit: str) -> bool:
     return not unit or bool(re.search(rf"(?<![^\W_]){re.escape(unit)}(?![^\W_])", name))
 
 
-def usual_mark(columns: Iterable[Column]) -> Mark | None:
-    """The decimal mark of a table, if its cells prove one and not the other."""
+def frame_of(columns: Sequence[Column], *, points_are_decimal: bool) -> pd.DataFrame:
+    """A decimal mark that some cells prove, and none contradict, goes for all columns."""
     proven = {mark for column in columns for mark in column.marks}
-    return proven.pop() if len(proven) == 1 else None
+    usual = proven.pop() if len(proven) == 1 else None
+    read = [part for column in columns for part in column.read(usual, points_are_decimal)]
+    titles = distinct([title for title, _ in read])
+    return pd.DataFrame({title: cells for title, (_, cells) in zip(titles, read, strict=True)})

@@ -10,8 +10,8 @@ import pandas as pd
 
 from figloom.core.errors import InputError
 from figloom.sources.tables.blocks import BLOCK, headings_as_column, with_merged_names
-from figloom.sources.tables.cells import Column, is_missing, is_unit, spelled, usual_mark
-from figloom.sources.tables.table import Grid, Row, Table, distinct, enforce_cell_limit
+from figloom.sources.tables.cells import Column, frame_of, is_missing, is_unit, spelled
+from figloom.sources.tables.table import Grid, Row, Table, enforce_cell_limit
 
 _SAMPLE = 50
 _MOST_HEADER_ROWS = 3
@@ -30,11 +30,7 @@ def table_in(grid: Grid) -> Table:
     if not body:
         raise InputError(f"{grid.origin} has a header but no rows.")
     names, body = headings_as_column(grid, names, body)
-    columns = _columns(grid, names, body)
-    mark = usual_mark(columns)
-    read = [part for column in columns for part in column.read(mark, not grid.semicolons)]
-    titles = distinct([title for title, _ in read])
-    frame = pd.DataFrame({title: cells for title, (_, cells) in zip(titles, read, strict=True)})
+    frame = frame_of(_columns(grid, names, body), points_are_decimal=not grid.semicolons)
     if _ends_in_total(frame):
         frame = frame.iloc[:-1]
         remarks.append(f"The row of totals ({grid.place(body[-1].line)}) was left out.")

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from pylatexenc.latex2text import LatexNodes2Text
 
+from figloom.sources.latex.quantities import unit
+from figloom.sources.latex.tokens import tokenize
 from figloom.sources.tables.table import Grid, enforce_cell_limit, table_text
 
 _RULE = re.compile(r"\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?)?|\|\s*:?-+:?")
@@ -20,16 +22,16 @@ _TABULAR = re.compile(
 _DECORATION = re.compile(
     r"\\(?:(?:top|mid|bottom)rule|addlinespace|h(?:dash)?line|end(?:first)?(?:head|foot))\b"
     rf"(?:\[[^\]]*\])?|\\(?:cmidrule|cline|rowcolor|cellcolor|color|textcolor|cite[pt]?|label"
-    rf"|caption|footnote|tnote|phantom|[hv]space)\*?(?:\[[^\]]*\]|\([lr]*\))*{_BRACED}"
+    rf"|caption|footnote|tnote|phantom|[hv]space|sout|(?:scale|raise|color|rotate)box)"
+    rf"\*?(?:\[[^\]]*\]|\([lr]*\))*{_BRACED}"
     r"|\^\{?(?:\*+|\\(?:d?dagger|ast|star))\}?"
 )
 _SPAN = re.compile(rf"\\multicolumn\s*\{{(\d{{1,3}})\}}\s*{_BRACED}")
 _ROW_SPAN = re.compile(rf"\\multirow(?:\[.\])?\s*\{{([^}}]*)\}}\s*(?:\*|{_BRACED})")
-_QUANTITY = re.compile(rf"\\(?:num|tablenum|SI|qty|si|unit)(?:\[[^\]]*\])?({_BRACED})({_BRACED})?")
-_UNITS = {"percent": "\\%", "milli": "m", "micro": "µ", "nano": "n", "kilo": "k", "mega": "M"}
-_UNITS |= {"giga": "G", "second": "s", "minute": "min", "hour": "h", "metre": "m", "meter": "m"}
-_UNITS |= {"gram": "g", "byte": "B", "hertz": "Hz", "decibel": "dB", "celsius": "°C", "per": "/"}
-_UNITS |= {"degreeCelsius": "°C", "watt": "W", "joule": "J", "volt": "V", "kelvin": "K"}
+_QUANTITY = re.compile(rf"\\(num|tablenum|SI|qty|si|unit)(?:\[[^\]]*\])?({_BRACED})({_BRACED})?")
+_POWER_OF_TEN = re.compile(r"\s*(?:\\times|\\cdot|(?<=\d) ?[×x·])\s*10\^\{?([-−]?\d+)\}?")
+_SEAM = "\ue000"
+"""Marks where only markup parts two numbers, which must not run into one."""
 _LAST_DIGITS = re.compile(r"(?<![\d.])(\d+\.(\d+))\((\d+)\)")
 
 
@@ -52,11 +54,17 @@ def _markdown_cells(line: str) -> tuple[str, ...]:
 
 
 def _markdown_text(cell: str) -> str:
+    cell = _POWER_OF_TEN.sub(r"e\1", re.sub(r"(?<=\d)<sup>(?=[-−]?\d)", "^", cell))
+    cell = re.sub(r"(?<=\d)(?=(?:\**(?:<[^<>]*>|\[))+\**\d)", _SEAM, cell)
     cell = re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", cell)
     cell = re.sub(r"</?(?:b|i|u|em|strong|ins|sub|sup)>|\*\*|`", "", re.sub("<br ?/?>", " ", cell))
     cell = re.sub(r"(?<!\w)(\*|__?)(\S.*?)\1(?!\w)", r"\2", cell)
     cell = re.sub(r"\$[^$]*\\[^$]*\$", lambda math: _latex_text(math[0]), cell)
-    return html.unescape(re.sub(r"\\([|*_%])", r"\1", cell)).strip()
+    return _parted(html.unescape(re.sub(r"\\([|*_%])", r"\1", cell)).strip())
+
+
+def _parted(text: str) -> str:
+    return re.sub(rf"{_SEAM} *(?=\d)", "; ", text).replace(_SEAM, "")
 
 
 def latex_grids(path: Path) -> list[Grid]:
@@ -88,8 +96,10 @@ def latex_grids(path: Path) -> list[Grid]:
 
 
 def _quantity(found: re.Match[str]) -> str:
-    said = " ".join(part[1:-1] for part in found.groups() if part)
-    return re.sub(r"\\([a-zA-Z]+)", lambda unit: _UNITS.get(unit[1], unit[0]), said)
+    arguments = [part[1:-1] for part in found.groups()[1:] if part]
+    if found[1] not in ("num", "tablenum"):
+        arguments[-1] = unit(tokenize(arguments[-1])).replace("%", r"\%")
+    return " ".join(arguments)
 
 
 class _LatexRow(NamedTuple):
@@ -126,7 +136,8 @@ def _latex_text(cell: str) -> str:
     if re.fullmatch(r"[\w\s.,]*", cell):
         return " ".join(cell.split())
     cell = re.sub(r"_\s*(?=\{\s*(?:\\\w+\s*)?\\pm)", "", cell)
-    cell = re.sub(r"\s*\\(?:times|cdot)\s*10\^\{?(-?\d+)\}?", r"e\1", cell)
+    cell = _POWER_OF_TEN.sub(r"e\1", cell)
+    cell = re.sub(r"(?<=\d)(?=(?:[{}$]|\\[A-Za-z]+ *+)+\d)", _SEAM, cell)
     # Of the paper's own macros, one with an argument styles it, and one without is a name.
     cell = re.sub(
         r"\\(?:href\{[^}]*\}|(?!frac|sqrt|hat|bar|tilde|pm)[A-Za-z]{2,}(?=\{[^}]))", "", cell
@@ -135,4 +146,4 @@ def _latex_text(cell: str) -> str:
         text = LatexNodes2Text().latex_to_text(cell).strip()
     except (IndexError, KeyError, AttributeError):
         text = ""
-    return " ".join((text or re.sub(r"[\\{}$]", "", cell)).split())
+    return _parted(" ".join((text or re.sub(r"[\\{}$]", "", cell)).split()))

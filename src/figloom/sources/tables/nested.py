@@ -1,15 +1,15 @@
 """JSON and JSON Lines of any shape, laid flat as one or more tables."""
 
 import json
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-import pandas as pd
 from pydantic import JsonValue
 
 from figloom.core.errors import InputError
-from figloom.sources.tables.cells import Column, usual_mark
+from figloom.sources.tables.cells import Column, frame_of
 from figloom.sources.tables.table import (
     Exact,
     Table,
@@ -23,6 +23,7 @@ Record = dict[str, JsonValue]
 Rows = dict[str, list[Record]]
 """The rows of each table, by the table's path in the file."""
 Lists = Mapping[str, list[JsonValue]]
+_NOT_SPACE = re.compile(r"\S")
 
 
 def tables(path: Path) -> list[Table]:
@@ -39,8 +40,8 @@ def _load(path: Path) -> JsonValue:
     decoder = json.JSONDecoder()
     enforce_cell_count(text, lambda text: text.count(",") + text.count("}\n{"), str(path))
     try:
-        while (position := _skip_space(text, position)) < len(text):
-            value, position = decoder.raw_decode(text, position)
+        while start := _NOT_SPACE.search(text, position):
+            value, position = decoder.raw_decode(text, start.start())
             values.append(value)
     except json.JSONDecodeError as error:
         near = text[error.pos : error.pos + 30].partition("\n")[0]
@@ -52,12 +53,6 @@ def _load(path: Path) -> JsonValue:
         raise InputError(f"{path} holds a number that is too long.") from error
     is_whole = len(values) == 1 and (path.suffix.lower() == ".json" or isinstance(values[0], list))
     return values[0] if is_whole else values
-
-
-def _skip_space(text: str, position: int) -> int:
-    while position < len(text) and text[position].isspace():
-        position += 1
-    return position
 
 
 def _is_scalar(value: JsonValue) -> bool:
@@ -101,11 +96,9 @@ def _is_keyed(node: Record) -> bool:
         if all(isinstance(value, list) for value in values):
             return True
     fields = [set(value) for value in values if isinstance(value, dict)]
-    counts = pd.Series([field for keys in fields for field in keys]).value_counts()
-    shared = set(counts.index[counts > 1])
-    return len(fields) == len(values) and 4 * sum(bool(f & shared) for f in fields) > 3 * len(
-        values
-    )
+    counts = Counter(field for keys in fields for field in keys)
+    sharing = sum(any(counts[field] > 1 for field in keys) for keys in fields)
+    return len(fields) == len(values) and 4 * sharing > 3 * len(values)
 
 
 def _stacked(
@@ -141,8 +134,8 @@ def _record(node: Record, path: str, outer: Lists, depth: int) -> Rows:
         name = path if len(lengths) == 1 else f"{path}.{next(iter(alike))}".lstrip(".")
         found[name] = _zipped(alike, outer)
     if depth == 0 or not found:
-        return found | (
-            {f"{path} details".strip() if found else path: [scalars]} if scalars else {}
+        return (
+            found | {f"{path} details".strip() if found else path: [scalars]} if scalars else found
         )
     return {name: [_merged(scalars, row) for row in rows] for name, rows in found.items()}
 
@@ -204,10 +197,7 @@ def _table(path: Path, name: str, rows: list[Record]) -> Table:
         )
         for key in keys
     ]
-    mark = usual_mark(columns)
-    read = [part for column in columns for part in column.read(mark, points_are_decimal=True)]
-    titles = distinct([title for title, _ in read])
-    return Table(name, pd.DataFrame({t: cells for t, (_, cells) in zip(titles, read, strict=True)}))
+    return Table(name, frame_of(columns, points_are_decimal=True))
 
 
 def _text(value: JsonValue) -> str:
