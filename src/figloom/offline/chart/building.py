@@ -1,13 +1,11 @@
 """From a complete specification to the chart that the script will draw."""
 
-import pandas as pd
-
 from figloom.core.chart import ChartSpec, UnsettledChart
 from figloom.core.errors import InputError
 from figloom.core.words import abridged, listed
 from figloom.offline.chart.chart import Chart, Panel
 from figloom.offline.chart.columns import Columns, is_sequence, lower_is_better
-from figloom.offline.chart.completing import MOST_SERIES, is_raw, splitting
+from figloom.offline.chart.completing import MOST_SERIES, is_nested, is_raw, splitting
 from figloom.offline.chart.conditions import clause, rows_of, source_of
 from figloom.offline.chart.quantities import is_wide
 from figloom.plotting.verification.views import Condition
@@ -23,7 +21,7 @@ def build(spec: ChartSpec, columns: Columns) -> Chart:
     source = source_of(spec, columns)
     rows = rows_of(source, spec, columns)
     kind = "bar" if spec.kind in ("stacked", "dot", None) else spec.kind
-    chart = Chart(kind, rows, [], x=spec.x, source=source, horizontal=spec.horizontal)
+    chart = Chart(kind, rows, [], spec, x=spec.x, source=source)
     chart.stacked, chart.dots = spec.kind == "stacked", spec.kind == "dot"
     values: list[str] = [str(spec.aggregate)] if spec.aggregate in ("count", "share") else spec.y
     chart.sizes = [
@@ -46,29 +44,18 @@ def _assign_keys(chart: Chart, spec: ChartSpec, values: list[str], columns: Colu
     if len(values) > 1 and len(by) > 1:
         raise InputError("Several --y leave room for only one --by.")
     is_one_quantity = len(values) > 1 and (chart.kind == "heatmap" or is_wide(values, columns))
-    if (
-        by
-        and is_one_quantity
-        and chart.kind != "box"
-        and (len(values) > 3 or chart.kind == "heatmap")
-        and not _is_nested(rows, chart.x, by[0])
-    ) or len(by) > 1:
+    is_crowded = chart.kind == "heatmap" or (len(values) > 3 and chart.kind != "box")
+    is_crossed = bool(by) and not (chart.x and is_nested(rows, chart.x, by[:1]))
+    if len(by) > 1 or (is_one_quantity and is_crowded and is_crossed):
         chart.facet = by.pop()
     chart.hue = next(iter(by), None)
     _assign_colours(chart, len(values), columns)
-    groups: list[list[str]] = []
-    for value in values:
-        is_free = not chart.hue and not (chart.kind == "box" and chart.x)
-        fits = (
-            g
-            for g in groups
-            if is_free and (is_one_quantity or chart.stacked or columns.alike(g[0], value))
-        )
-        if group := next(fits, None):
-            group.append(value)
-        else:
-            groups.append([value])
-    chart.panels = [Panel(group) for group in groups]
+    if chart.hue or (chart.kind == "box" and chart.x):
+        chart.panels = [Panel([value]) for value in values]
+    elif is_one_quantity or chart.stacked:
+        chart.panels = [Panel(list(values))]
+    else:
+        chart.panels = [Panel(group) for group in _by_axis(values, columns)]
     chart.transposed = (
         chart.kind == "line"
         and is_sequence(values)
@@ -76,6 +63,16 @@ def _assign_keys(chart: Chart, spec: ChartSpec, values: list[str], columns: Colu
         and chart.x not in columns.times + columns.sizes
         and not chart.hue
     )
+
+
+def _by_axis(values: list[str], columns: Columns) -> list[list[str]]:
+    groups: list[list[str]] = []
+    for value in values:
+        if group := next((each for each in groups if columns.alike(each[0], value)), None):
+            group.append(value)
+        else:
+            groups.append([value])
+    return groups
 
 
 def _assign_colours(chart: Chart, values: int, columns: Columns) -> None:
@@ -88,7 +85,7 @@ def _assign_colours(chart: Chart, values: int, columns: Columns) -> None:
     elif hue and x and chart.kind == "bar" and not chart.stacked:
         pairs, names = len(rows.drop_duplicates([x, hue])), rows[x].nunique()
         is_sparse = pairs < 1.3 * names or (is_many and 2 * pairs < names * rows[hue].nunique())
-        chart.nested = _is_nested(rows, x, hue)
+        chart.nested = is_nested(rows, x, [hue])
         if chart.nested and (values > 1 or is_many or chart.dots):
             chart.hue, chart.nested = None, False
         elif is_sparse and not chart.nested and x in columns.text and pairs == len(rows):
@@ -98,10 +95,6 @@ def _assign_colours(chart: Chart, values: int, columns: Columns) -> None:
         if chart.kind == "scatter" and not chart.hue:
             family = next((f for f in chart.families if start.lower().startswith(f.lower())), start)
             chart.families.setdefault(family, []).append(start)
-
-
-def _is_nested(rows: pd.DataFrame, x: str | None, hue: str) -> bool:
-    return x is not None and len(rows.drop_duplicates([x, hue])) == rows[x].nunique(dropna=False)
 
 
 def _merge(chart: Chart, spec: ChartSpec, columns: Columns) -> None:

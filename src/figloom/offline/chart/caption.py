@@ -37,6 +37,13 @@ CLAIMS = (
 _RANKS = (
     r"top|best|worst|bottom|(?:high|low|larg|small|bigg|fast|slow|cheap|strong|weak)est|most|least"
 )
+_RANKED_BY = {
+    "largest": "parameter size population",
+    **dict.fromkeys(("biggest", "smallest"), "parameter size"),
+    **dict.fromkeys(("fastest", "slowest"), "latency time runtime"),
+    "cheapest": "cost price",
+    "most": "accuracy",
+}
 _COUNT = rf"\d{{1,4}}|{'|'.join(words.COUNTS)}"
 _LOG = r"log(?:arithmic| ?10| ?2)?"
 
@@ -46,16 +53,14 @@ def read_caption(text: str, columns: Columns) -> Request:
     # In "Bacterial growth (OD600)", the bracket names what is drawn.
     gloss = re.match(r"([^().]*) \(([^()]*)\)", request.caption.text)
     if gloss and not any(
-        m.start < gloss.end(1)
-        or (m.column in columns.measures and m.column not in columns.settings)
-        for m in request.mentions
+        m.start < gloss.end(1) or (m.column in columns.results) for m in request.mentions
     ):
         glossed = _read(Caption(gloss.expand(r"\1: \2") + gloss.string[gloss.end() :]), columns)
         if any(m.column in glossed.spec.y and m.start < gloss.end() for m in glossed.named):
             return glossed
     rest = request.caption.text[request.caption.end + 1 :]
     # A first sentence that names nothing in the table is a title.
-    if rest.strip() and not any(not m.words[0].aside for m in request.mentions):
+    if rest.strip() and all(m.aside for m in request.mentions):
         second = _read(Caption(rest), columns)
         is_plain = request.spec.kind is None and not request.caption.find(LOGIC)
         if is_plain and second.named and not second.is_claim:
@@ -80,7 +85,7 @@ def _read(caption: Caption, columns: Columns) -> Request:
         request.is_curve |= bool(caption.take(r"(?:increase|decrease|grow|varie|rise)s(?= *$|,)"))
     request.is_claim = bool(caption.take(CLAIMS))
     request.mentions = partial_names(caption, columns, whole)
-    is_pair = len({m.column for m in request.named} & set(columns.measures)) == 2
+    is_pair = len({m.column for m in request.measured}) == 2
     if is_pair and caption.find(r"(?:relation(?:ship)?|correlation|association) between"):
         request.ask(kind=request.spec.kind or "scatter")
     selections.read_cells(request)
@@ -167,23 +172,11 @@ def _read_rank(request: Request, rank: re.Match[str] | None) -> None:
         request.ask(sort="ascending" if word == "lowest" else "descending")
         return
     # "The largest models" may be ranked by a column that is not drawn.
-    fitting = {
-        "larg": "parameter size population",
-        "bigg": "parameter size",
-        "smal": "parameter size",
-    }
-    fitting |= {
-        "fast": "latency time runtime",
-        "slow": "latency time runtime",
-        "chea": "cost price",
-        "most": "accuracy",
-    }
-    by = [
-        n for n in request.columns.measures if words_of(n) & set(fitting.get(word[:4], "").split())
-    ]
+    measures = request.columns.measures
+    by = [name for name in measures if words_of(name) & set(_RANKED_BY.get(word, "").split())]
     by = by if word != "most" or request.caption.take("accurate") else []
-    if not by and len(request.columns.measures) == 1 and word[:4] in ("larg", "bigg", "smal"):
-        by = request.columns.measures
+    if not by and len(measures) == 1 and word in ("largest", "biggest", "smallest"):
+        by = measures
     if len(by) == 1:
         rises = word in ("smallest", "fastest", "cheapest")
         request.ask(sort="ascending" if rises else "descending", sort_by=spec.sort_by or by[0])
@@ -214,14 +207,10 @@ def _read_order(request: Request) -> None:
     ):
         request.ask(sort="descending")
     for mention in request.named:
-        if re.search(
-            r"\b(?:sorted|ranked|ordered) by (?:\w+ )?$", caption.before(mention.words[0])
-        ):
+        if re.search(r"\b(?:sorted|ranked|ordered) by (?:\w+ )?$", request.before(mention)):
             if mention.column not in request.columns.measures:
                 request.ask(sort=None)
-            elif any(
-                m.column in request.columns.measures for m in request.named if m is not mention
-            ):
+            elif len(request.measured) > 1:
                 request.ask(sort_by=mention.column)
                 request.mentions.remove(mention)
 

@@ -26,7 +26,7 @@ class Chart:
     rows: pd.DataFrame
     """Those that will be drawn, by which room is reckoned."""
     panels: list[Panel]
-    spec: ChartSpec = field(default_factory=ChartSpec)
+    spec: ChartSpec
     labels: dict[str, str] = field(default_factory=dict)
     x: str | None = None
     x_label: str = ""
@@ -56,13 +56,19 @@ class Chart:
     stacked: bool = False
     dots: bool = False
     """In place of bars that would all look equally long."""
-    horizontal: bool | None = None
     transposed: bool = False
     """The columns are the categories, and the rows the series."""
     notes: list[str] = field(default_factory=list)
 
     def declare(self, **steps: object) -> None:
         self.source = self.source.model_copy(update=steps)
+
+    def has_numbers(self, column: str | None) -> bool:
+        return column is not None and self.rows[column].dtype.kind in "if"
+
+    @property
+    def has_numbers_along_x(self) -> bool:
+        return self.kind in ("line", "scatter") and not self.transposed and self.has_numbers(self.x)
 
     @property
     def keys(self) -> list[str]:
@@ -72,9 +78,12 @@ class Chart:
     def values(self) -> list[str]:
         return [value for panel in self.panels for value in panel.values]
 
+    def has_errors_in(self, panel: Panel) -> bool:
+        return bool(self.source.error or panel.errors or panel.bounds)
+
     @property
     def has_errors(self) -> bool:
-        return bool(self.source.error) or any(panel.errors or panel.bounds for panel in self.panels)
+        return any(map(self.has_errors_in, self.panels))
 
     @property
     def is_sparse(self) -> bool:

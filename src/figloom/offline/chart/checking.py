@@ -60,7 +60,7 @@ def check(request: Request, chart: Chart) -> None:
         _check_arithmetic(request, chart)
     # A claim tells what is to be seen in the whole chart, and its comparisons pick no rows.
     if unread := request.caption.take(LOGIC if request.is_claim else f"{LOGIC}|{_COMPARING}"):
-        request.doubt(f'The caption\'s "{unread[0]}" was not understood.')
+        request.not_understood(unread[0])
     phrases.check_leftovers(request, chart)
 
 
@@ -76,7 +76,7 @@ def _check_drawing(request: Request, chart: Chart) -> None:
         and not chart.is_sparse,
         r"whiskers?": has_errors,
         r"individual(?: data)? \w+|raw (?:data|values)": has_rows,
-        rf"each (?:{'|'.join(sorted(words.SUBJECTS))})": has_rows or chart.kind == "box",
+        rf"each (?:{'|'.join(sorted(words.SUBJECTS))})": has_rows or kind == "box",
         r"(?<!time )(?<!percentage )(?:points|dots|circles|markers|symbols|each (?:point|dot))": (
             kind in ("scatter", "line") or chart.dots
         ),
@@ -100,7 +100,7 @@ def _check_drawing(request: Request, chart: Chart) -> None:
     for pattern, is_shown in shown.items():
         while said := request.caption.take(pattern, anywhere=True):
             if not is_shown:
-                request.doubt(f'The caption says "{said[0]}", which the chart would not show.')
+                request.not_shown(said[0])
     if request.spec.kind == "stacked" and not chart.stacked:
         request.doubt("The caption asks for stacked bars, but names only one series.")
 
@@ -122,7 +122,7 @@ def _check_columns(request: Request, chart: Chart) -> None:
         said = re.search(rf"(?i)\b(?:{pattern})((?: [\w-]+){{1,3}})", caption.text)
         meant = [n for n in columns.frame if said and words_of(str(n)) & set(stems(said[1]))]
         if said and meant and not {*meant} & {*given, chart.x if chart.transposed else ""}:
-            request.doubt(f'The caption says "{said[0]}", which the chart would not show.')
+            request.not_shown(said[0])
     said = re.search(r"(?i)\b(?:vs|versus|against)\b", caption.sentence)
     if (
         said
@@ -148,19 +148,7 @@ def _check_asides(request: Request, chart: Chart) -> None:
     """Brackets and later sentences may tell of anything, except of other rows than are drawn."""
     caption = request.caption
     for part in caption.asides():
-        merged = re.search(
-            r"(?i)\b(?:mean|averaged?|pooled|summed) (?:over|across)((?: \w+){1,3})", part
-        )
-        for key in chart.keys if merged else ():
-            if merged and words_of(key) <= set(stems(merged[1])):
-                rest = [other for other in chart.keys if other != key]
-                mean = {
-                    "x": next(iter(rest), None),
-                    "by": rest[1:],
-                    "aggregate": "mean",
-                    "merged": [key],
-                }
-                request.doubt(f'Outside its first sentence, the caption merges "{key}".', mean, {})
+        _check_merging(request, chart, part)
         if not re.search(r"(?i)^[(\[]|\b(?:shown?|plotted|data|results|values|measured)\b", part):
             continue
         told = set(stems(part))
@@ -177,7 +165,17 @@ def _check_asides(request: Request, chart: Chart) -> None:
                     {},
                 )
     if said := caption.take(_LEAVING_OUT, anywhere=True):
-        request.doubt(f'The caption\'s "{said[0]}" was not understood.')
+        request.not_understood(said[0])
+
+
+def _check_merging(request: Request, chart: Chart, aside: str) -> None:
+    said = re.search(
+        r"(?i)\b(?:mean|averaged?|pooled|summed) (?:over|across)((?: \w+){1,3})", aside
+    )
+    for key in (key for key in chart.keys if said and words_of(key) <= set(stems(said[1]))):
+        rest = [other for other in chart.keys if other != key]
+        mean = {"x": next(iter(rest), None), "by": rest[1:], "aggregate": "mean", "merged": [key]}
+        request.doubt(f'Outside its first sentence, the caption merges "{key}".', mean, {})
 
 
 def _check_period(request: Request, chart: Chart) -> None:

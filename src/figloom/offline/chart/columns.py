@@ -128,6 +128,15 @@ class Columns:
         return found if len(found) < len(self.measures) else found[:-1]
 
     @cached_property
+    def results(self) -> list[str]:
+        return [name for name in self.measures if name not in self.settings]
+
+    @cached_property
+    def ordered(self) -> list[str]:
+        """Those along which a line can run."""
+        return self.numbers + self.sizes + self.times
+
+    @cached_property
     def keys(self) -> list[str]:
         """The columns that may tell what a row is about."""
         durations = [name for name in self.text if self._all_match(name, r"\d+:\d\d")]

@@ -47,16 +47,7 @@ def completed(wish: Wish, columns: Columns) -> ChartSpec:
         key=lambda key: (key == wish.facet, not words_of(key) & words.RIVALS, key not in wish.keys),
     )
     by = [name for name in spec.by if name != x] + rest
-    if len(by) > 2 - (len(values) > 1 or kind == "heatmap") + (
-        kind == "heatmap" and len(values) < 2
-    ):
-        kept = spec.changed(kind=kind, x=x, by=by[:1])
-        one = [f"{name}={rows[name].iloc[0]}" for name in by[1:]]
-        raise UnsettledChart(
-            f"The rows differ in {listed(map(_quoted, [x or '', *by]))}, which "
-            "is more than one chart can show.",
-            [kept.changed(where=spec.where + one), kept.changed(aggregate="mean")],
-        )
+    _require_room(spec, kind, x, by, rows, len(values))
     if x is None and (kind in ("line", "heatmap") or len(values) < 2):
         raise UnsettledChart(f"A {kind} chart needs a column to lay along its x axis.")
     if not spec.kind and kind == "bar" and by and not spec.top and _is_large_grid(rows, x, by[0]):
@@ -69,8 +60,18 @@ def completed(wish: Wish, columns: Columns) -> ChartSpec:
     return spec.changed(kind=kind, x=x, by=by, aggregate=aggregate)
 
 
-def _quoted(name: str) -> str:
-    return f'"{name}"'
+def _require_room(
+    spec: ChartSpec, kind: Kind, x: str | None, by: list[str], rows: pd.DataFrame, values: int
+) -> None:
+    """Colours and panels can tell two keys apart. Several values take the place of one."""
+    if len(by) > (1 if values > 1 else 2):
+        kept = spec.changed(kind=kind, x=x, by=by[:1])
+        one = [f"{name}={rows[name].iloc[0]}" for name in by[1:]]
+        names = listed(f'"{name}"' for name in (x or "", *by))
+        raise UnsettledChart(
+            f"The rows differ in {names}, which is more than one chart can show.",
+            [kept.changed(where=spec.where + one), kept.changed(aggregate="mean")],
+        )
 
 
 def _with_true_names(spec: ChartSpec, columns: Columns) -> ChartSpec:
@@ -116,23 +117,15 @@ def _likely_kind(
     for name in candidates:
         levels = rows[name].nunique()
         is_ordered = name in columns.numbers + columns.sizes and name not in columns.repeats
-        if (
-            name in columns.times
-            and levels > 2 - wish.is_curve
-            and (wish.is_curve or not (spec.top or spec.sort))
+        is_ranked = spec.top or spec.sort
+        if name in columns.times and (
+            levels > 1 if wish.is_curve else levels > 2 and not is_ranked
         ):
             return "line"
-        if (
-            is_ordered
-            and not (spec.top or spec.sort)
-            and (levels > 4 or (levels > 2 and (wish.is_curve or spec.x)))
-        ):
+        if is_ordered and not is_ranked and levels > (2 if wish.is_curve or spec.x else 4):
             has_names = any(rows[key].is_unique for key in columns.text if key != name)
-            return (
-                "scatter"
-                if has_names and not columns.is_swept(name) and name not in columns.sizes
-                else "line"
-            )
+            is_chosen = columns.is_swept(name) or name in columns.sizes
+            return "scatter" if has_names and not is_chosen else "line"
     return "bar"
 
 
@@ -140,7 +133,7 @@ def _along_x(
     kind: Kind, wish: Wish, rows: pd.DataFrame, keys: list[str], columns: Columns
 ) -> str | None:
     if kind == "line":
-        ordered = [key for key in keys if key in columns.numbers + columns.sizes + columns.times]
+        ordered = [key for key in keys if key in columns.ordered]
         ordered.sort(
             key=lambda key: (
                 key in columns.repeats,
@@ -159,12 +152,7 @@ def _along_x(
     if levels[finest] > MOST_SERIES or len(rows.drop_duplicates(keys)) <= 1.2 * levels[finest]:
         return finest
     # "Of each method on each dataset": the methods are compared, so they stand side by side.
-    if (
-        len(keys) > 2
-        and wish.keys
-        and keys[0] in wish.keys
-        and not words_of(keys[0]) & words.RIVALS
-    ):
+    if len(keys) > 2 and keys[0] in wish.keys and not words_of(keys[0]) & words.RIVALS:
         return keys[0]
     is_ranked = wish.spec.top or kind == "stacked"
     return next((key for key in keys if is_ranked or not words_of(key) & words.RIVALS), keys[0])
@@ -178,7 +166,7 @@ def _is_large_grid(rows: pd.DataFrame, x: str | None, hue: str) -> bool:
     )
 
 
-def _is_nested(rows: pd.DataFrame, key: str, shown: list[str]) -> bool:
+def is_nested(rows: pd.DataFrame, key: str, shown: list[str]) -> bool:
     """Whether each of its values belongs to one mark, as a model does to its family."""
     return _groups(rows, [*shown, key]) == _groups(rows, [key])
 
@@ -257,7 +245,7 @@ def _hidden_keys(
                 [last, named.changed(aggregate=None), named],
             )
         compared = words.RIVALS | words.CONDITIONS
-        return [k for k in hidden if words_of(k) & compared and not _is_nested(rows, k, shown)]
+        return [k for k in hidden if words_of(k) & compared and not is_nested(rows, k, shown)]
     has_names = any(key in columns.text and rows[key].is_unique for key in hidden)
     if (
         hidden

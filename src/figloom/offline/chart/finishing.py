@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pandas as pd
 
-from figloom.core.chart import ChartSpec
 from figloom.core.words import abridged
 from figloom.offline.chart import spreads
 from figloom.offline.chart.axes import cells_of
@@ -19,16 +18,17 @@ from figloom.plotting.verification.views import aggregated
 _STATISTICS = {"sum": "Total", "median": "Median", "max": "Maximum", "min": "Minimum"}
 
 
-def finish(chart: Chart, spec: ChartSpec, columns: Columns, labels: dict[str, str]) -> None:
-    spreads.add_errors(chart, spec, columns)
-    _label(chart, spec, labels)
-    _turn_into_percent(chart, spec)
-    _choose_scales(chart, spec)
-    _account(chart, spec, columns)
+def finish(chart: Chart, columns: Columns) -> None:
+    spreads.add_errors(chart, columns)
+    _label(chart)
+    _turn_into_percent(chart)
+    _choose_scales(chart)
+    _account(chart, columns)
     _name_points(chart, columns)
 
 
-def _label(chart: Chart, spec: ChartSpec, labels: dict[str, str]) -> None:
+def _label(chart: Chart) -> None:
+    spec, labels = chart.spec, chart.labels
     chart.x_label = label_of(chart.x, labels) if chart.x and not chart.transposed else ""
     chart.hue_label = label_of(chart.hue, labels) if chart.hue else ""
     chart.facet_label = label_of(chart.facet, labels) if chart.facet else ""
@@ -60,28 +60,22 @@ def _label(chart: Chart, spec: ChartSpec, labels: dict[str, str]) -> None:
             panel.label = "Count"
 
 
-def _turn_into_percent(chart: Chart, spec: ChartSpec) -> None:
+def _turn_into_percent(chart: Chart) -> None:
+    if not chart.spec.percent or chart.spec.aggregate in ("count", "share"):
+        return
+    error = chart.source.error if chart.source.aggregate else None
+    suffixes = ["low", "high"] if error in ("range", "iqr") else [error] if error else []
     factors: dict[str, float] = {}
-    for panel in chart.panels if spec.percent and spec.aggregate not in ("count", "share") else ():
-        suffixes = (
-            ("low", "high") if chart.source.error in ("range", "iqr") else (chart.source.error,)
-        )
-        made = [
-            f"{name} {s}" for name in panel.values for s in suffixes if s and chart.source.aggregate
-        ]
+    for panel in chart.panels:
+        made = [f"{name} {suffix}" for name in panel.values for suffix in suffixes]
         ends = [name for pair in panel.bounds for name in pair]
         factors |= dict.fromkeys(panel.values + panel.errors + ends + made, 100)
         panel.label += " (%)" * (not panel.label.endswith("(%)"))
     chart.declare(times=factors)
 
 
-def has_numbers_along_x(chart: Chart) -> bool:
-    is_placed = chart.kind in ("line", "scatter") and not chart.transposed
-    return is_placed and chart.rows[str(chart.x)].dtype.kind in "if"
-
-
-def _choose_scales(chart: Chart, spec: ChartSpec) -> None:
-    has_x, asked = has_numbers_along_x(chart), spec.log or ""
+def _choose_scales(chart: Chart) -> None:
+    has_x, asked = chart.has_numbers_along_x, chart.spec.log or ""
     if has_x and ("x" in asked or (not asked and spans_decades(chart.rows[str(chart.x)]))):
         chart.x_scale = _log_for(chart.rows[str(chart.x)])
     for panel in chart.panels if chart.kind != "heatmap" else []:
@@ -144,30 +138,13 @@ def _name_points(chart: Chart, columns: Columns) -> None:
         chart.hue = names
 
 
-def _account(chart: Chart, spec: ChartSpec, columns: Columns) -> None:
+def _account(chart: Chart, columns: Columns) -> None:
     source, rows = chart.source, chart.rows
     if source.aggregate not in (None, "count"):
-        counts = (
-            rows.groupby(source.by)[chart.values].count()
-            if source.by
-            else rows[chart.values].count()
-        )
-        sizes = counts.to_numpy()[counts.to_numpy() > 0]
-        count = f"{sizes.min():,}" + f" to {sizes.max():,}" * bool(sizes.max() > sizes.min())
-        over = [
-            f'"{n}"'
-            for n in columns.keys + columns.repeats
-            if n not in source.by + chart.values + [*source.share]
-            and len(rows.drop_duplicates([*source.by, n])) > len(counts)
-        ]
-        spread = f", and its error bar the {spreads.NAMES[source.error]}" if source.error else ""
-        across = f" (over {abridged(over, 4)})" * bool(over and source.by)
-        chart.notes.append(
-            f"Each mark is the {spec.aggregate or 'mean'} of {count} rows{across}{spread}."
-        )
+        chart.notes.append(_merging(chart, columns))
     if source.last:
         chart.notes += _early_ends(rows, source.last.column, source.last.within)
-    elif chart.kind == "line" and chart.x in columns.times and has_numbers_along_x(chart):
+    elif chart.kind == "line" and chart.x in columns.times and chart.has_numbers_along_x:
         runs = [name for name in chart.keys[1:] + columns.repeats if not rows[name].is_unique]
         chart.notes += _early_ends(rows.dropna(subset=chart.values, how="all"), str(chart.x), runs)
     for key in chart.keys if source.where else ():
@@ -176,10 +153,26 @@ def _account(chart: Chart, spec: ChartSpec, columns: Columns) -> None:
             for c in columns.levels(key)
             if key not in source.where and key in columns.text and c not in set(rows[key])
         ]
-        if gone and not spec.top and key not in chart.sizes:
+        if gone and not chart.spec.top and key not in chart.sizes:
             chart.notes.append(f'No row that is asked for has "{key}" {abridged(gone, 6)}.')
     if any(panel.label == UNNAMED for panel in chart.panels):
         chart.notes.append(f'Nothing names the quantity. Say: rename "{UNNAMED}" to "…"')
+
+
+def _merging(chart: Chart, columns: Columns) -> str:
+    source, rows = chart.source, chart.rows
+    counts = (rows.groupby(source.by) if source.by else rows)[chart.values].count()
+    sizes = counts.to_numpy()[counts.to_numpy() > 0]
+    count = f"{sizes.min():,}" + f" to {sizes.max():,}" * bool(sizes.max() > sizes.min())
+    over = [
+        f'"{name}"'
+        for name in columns.keys + columns.repeats
+        if name not in source.by + chart.values + [*source.share]
+        and len(rows.drop_duplicates([*source.by, name])) > len(counts)
+    ]
+    spread = f", and its error bar the {spreads.NAMES[source.error]}" if source.error else ""
+    across = f" (over {abridged(over, 4)})" if over and source.by else ""
+    return f"Each mark is the {chart.spec.aggregate or 'mean'} of {count} rows{across}{spread}."
 
 
 def _early_ends(rows: pd.DataFrame, time: str, runs: list[str]) -> list[str]:

@@ -76,9 +76,7 @@ def _conversions(chart: Chart) -> list[str]:
 
 def _names(chart: Chart) -> list[str]:
     lines, rows = [], chart.rows
-    blanks = {
-        k: "(blank)" for k in chart.keys if rows[k].isna().any() and rows[k].dtype.kind not in "if"
-    }
+    blanks = {k: "(blank)" for k in chart.keys if rows[k].isna().any() and not chart.has_numbers(k)}
     if blanks and not chart.x_is_date:
         lines.append(f"table = table.fillna({py(blanks)})")
     for key, spelled in chart.spellings.items():
@@ -97,7 +95,7 @@ def levels(chart: Chart, key: str) -> str:
     """An expression for a column's distinct cells, in the order in which they are drawn."""
     if key in chart.levels:
         return py(chart.levels[key] + ["(blank)"] * bool(chart.rows[key].isna().any()))
-    is_ordered = chart.rows[key].dtype.kind in "if" or (key == chart.x and chart.x_is_date)
+    is_ordered = chart.has_numbers(key) or (key == chart.x and chart.x_is_date)
     return (
         f"sorted(table[{py(key)}].dropna().unique())"
         if is_ordered
@@ -109,13 +107,8 @@ def _categories(chart: Chart) -> list[str]:
     if not chart.order or (chart.kind == "line" and not chart.transposed):
         return [f"names = {levels(chart, str(chart.x))}"]
     groups = f"table.groupby({py(chart.x)}, sort=False)"
-    how = (
-        "median"
-        if chart.kind == "box"
-        else "sum"
-        if chart.stacked
-        else chart.source.aggregate or "mean"
-    )
+    how = "sum" if chart.stacked else chart.source.aggregate or "mean"
+    how = "median" if chart.kind == "box" else how
     sizes = f"{groups}[{py(chart.order_by)}].{how.replace('count', 'mean')}()"
     if chart.order_by == "count" and chart.source.aggregate == "count":
         sizes = f"{groups}.size()"

@@ -65,7 +65,7 @@ def _as_captioned(name: str, caption: Caption, named: list[Mention], columns: Co
     """A column's label, with the noun, the unit and the capitals that the caption gives it."""
     label = label_of(name, {})
     for mention in (m for m in named if m.column == name and not _is_nameless(name)):
-        title, rest = title_of(name), caption.text[mention.words[-1].end :]
+        title, rest = title_of(name), caption.text[mention.end :]
         noun = re.match(r"(?i) (accuracy|error|score|loss|rate|perplexity|time|latency)\b", rest)
         if noun and stems(noun[1])[0] not in words_of(name) and name not in columns.repeats:
             title, rest = title + noun[0].lower(), rest[noun.end() :]

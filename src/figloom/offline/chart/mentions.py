@@ -33,6 +33,14 @@ class Mention:
     def start(self) -> int:
         return self.words[0].start
 
+    @property
+    def end(self) -> int:
+        return self.words[-1].end
+
+    @property
+    def aside(self) -> bool:
+        return self.words[0].aside
+
 
 def whole_names(caption: Caption, columns: Columns) -> list[Mention]:
     """Names that are said in full. The longest wins, and a column wins over a cell."""
@@ -143,7 +151,7 @@ def partial_names(caption: Caption, columns: Columns, whole: list[Mention]) -> l
         for name, cover in covers.items()
     }
     measured = [m.column for m in named] + [name for name in covers if is_strong[name]]
-    if set(measured) & set(columns.measures) - set(columns.settings):
+    if set(measured) & set(columns.results):
         covers = {name: cover for name, cover in covers.items() if is_strong[name]}
     for name, cover in covers.items():
         rivals = [(other, set(theirs)) for other, theirs in covers.items() if other != name]

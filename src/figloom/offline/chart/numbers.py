@@ -83,14 +83,12 @@ def _read(request: Request, found: re.Match[str]) -> bool:
         return True
     if column not in columns.numbers + columns.dates or not (said or count):
         return False
-    is_result = column in columns.measures and column not in columns.settings
+    is_result = column in columns.results
     if not (request.is_claim and (is_result or operator == "after")):
         _select(request, column, operator, said or [str(count)], found, follows or not mention)
     is_point = len(said) <= 1 and operator in ("=", "after")
     is_trait = column in columns.measures and not columns.is_swept(column)
-    is_filter = (is_result or is_trait) and sum(
-        m.column in columns.measures for m in request.named
-    ) > 1
+    is_filter = (is_result or is_trait) and len(request.measured) > 1
     if mention in request.mentions and (is_point or is_filter):
         request.mentions = [each for each in request.mentions if each is not mention]
     return True
@@ -101,7 +99,7 @@ def _neighbour(request: Request, found: re.Match[str]) -> tuple[Mention | None, 
     text = request.caption.sentence
     comparing = "|".join(_OPERATORS.values())
     for mention in request.named:
-        gap = text[mention.words[-1].end : found.start()]
+        gap = text[mention.end : found.start()]
         is_near = re.fullmatch(rf"(?i) *(?:is |of |= ?)?(?:(?:{comparing}) ?)?", gap)
         if mention.column in request.columns.repeats and gap.strip(" ="):
             continue  # "Patients over 65" is not about their ids.
@@ -216,33 +214,21 @@ def _column_for(request: Request, said: list[str], left: str, right: str) -> str
 def _select(
     request: Request, column: str, operator: str, said: list[str], found: re.Match[str], leads: bool
 ) -> None:
-    cells = request.columns.frame[column].dropna()
+    columns, cells = request.columns, request.columns.frame[column].dropna()
     numbers = [number_in(column, each) for each in said]
-    is_year = column in request.columns.dates or (
-        words_of(column) == {"year"} and numbers[0] > 1800
-    )
+    is_year = column in columns.dates or (words_of(column) == {"year"} and numbers[0] > 1800)
     is_range = len(numbers) == 2 and (
         operator == "from" or re.search(r"to|through|\d ?[–-]", found[0])
     )
     operator = ">" if is_year and operator == "after" else operator
-    if column in request.columns.dates:
-        years = cells.str[:4].astype(int)
-        tests = {"<": years.lt, "<=": years.le, ">": years.gt, ">=": years.ge, "from": years.ge}
-        kept = tests[operator](numbers[0]) if operator in tests else years.isin(numbers)
-        kept = years.between(numbers[0], numbers[1]) if is_range else kept
-        if not kept.any() or operator in ("?", "last"):
-            request.doubt(f'It is open what "{found[0]}" says about "{column}".')
-        elif not kept.all():
-            request.ask(where=[clause(column, "=", (f"{y}*" for y in years[kept].unique()))])
+    if column in columns.dates:
+        is_plain_range = is_range and operator not in ("?", "last")
+        _select_years(request, column, "range" if is_plain_range else operator, numbers, found[0])
         return
+    is_of_parameters = "parameter" in words_of(column) and not unit_of(column)
     if request.caption.sentence[found.end() :].startswith("%") and cells.max() <= 1:
         numbers = [number / 100 for number in numbers]
-    elif (
-        said[0][-1] in "MB"
-        and not unit_of(column)
-        and cells.max() < 1e5
-        and "parameter" in words_of(column)
-    ):
+    elif said[0][-1] in "MB" and is_of_parameters and cells.max() < 1e5:
         numbers = [number / 1e6 for number in numbers]  # They are often counted in millions.
     if is_range:
         if numbers[0] > cells.min() or numbers[1] < cells.max():
@@ -253,27 +239,37 @@ def _select(
         operator in ("=", "after")
         and (leads or operator == "=")
         and all(cells.isin([n]).any() for n in numbers)
-        and column in request.columns.keys + request.columns.repeats
+        and column in columns.keys + columns.repeats
     ):
         request.caption.take("only")
         request.ask(where=[clause(column, "=", numbers)])
         request.keys += [column] * (len(numbers) > 1)
-    elif operator == "last" and column in request.columns.times:
+    elif operator == "last" and column in columns.times:
         request.ask(where=[clause(column, ">", [cells.max() - numbers[0]])])
     elif operator in ("<", "<=", ">", ">=", "from") and len(numbers) == 1:
         is_from_zero = (
             cells.min() == 0 and "first" in request.caption.sentence[: found.start()][-7:].lower()
         )
-        operator = (
-            "<"
-            if is_from_zero and cells.nunique() == cells.max() + 1
-            else operator.replace("from", ">=")
-        )
+        if is_from_zero and cells.nunique() == cells.max() + 1:
+            operator = "<"
         request.caption.take("only")
-        request.ask(where=[clause(column, operator, numbers)])
+        request.ask(where=[clause(column, operator.replace("from", ">="), numbers)])
     else:
         readings = [{"where": [clause(column, op, numbers[:1])]} for op in ("=", ">", "<=")]
         request.doubt(f'It is open what "{found[0]}" says about "{column}".', {}, *readings)
+
+
+def _select_years(
+    request: Request, column: str, operator: str, numbers: list[float], said: str
+) -> None:
+    years = request.columns.frame[column].dropna().str[:4].astype(int)
+    tests = {"<": years.lt, "<=": years.le, ">": years.gt, ">=": years.ge, "from": years.ge}
+    kept = tests[operator](numbers[0]) if operator in tests else years.isin(numbers)
+    kept = years.between(numbers[0], numbers[1]) if operator == "range" else kept
+    if not kept.any() or operator in ("?", "last"):
+        request.doubt(f'It is open what "{said}" says about "{column}".')
+    elif not kept.all():
+        request.ask(where=[clause(column, "=", (f"{y}*" for y in years[kept].unique()))])
 
 
 def _read_ends(request: Request) -> None:
@@ -286,33 +282,24 @@ def _read_ends(request: Request) -> None:
     )
     if not end or not times:
         if end and is_sequence(columns.measures):
-            ends = (
-                columns.measures[:1]
-                if end[0].lower() in ("first", "initial")
-                else columns.measures[-1:]
-            )
+            ends = [columns.measures[0 if end[0].lower() in ("first", "initial") else -1]]
             request.doubt(f'It is open what "{end[0]}" refers to.', {"y": ends}, {})
         return
     named = [m for m in request.named if m.column in times and 0 <= m.start - end.end() <= 14]
     column = named[0].column if named else times[0]
     request.mentions = [mention for mention in request.mentions if mention not in named]
     after = caption.sentence[end.end() :]
-    is_of_a_value = (
-        any(m.column in columns.measures and 0 <= m.start - end.end() <= 12 for m in request.named)
-        or end.start() == 0
-    )
+    is_of_a_value = not end.start() or any(0 <= m.start - end.end() <= 12 for m in request.measured)
     is_first = end[0].lower() in ("first", "initial", "at baseline")
     only = {"where": [clause(column, "=", columns.levels(column)[:1] if is_first else ["last"])]}
-    is_course = request.is_curve or any(m.column == column for m in request.named)
-    if (
-        (
-            named
-            or is_of_a_value
-            or " " in end[0]
-            or re.match(r" (?:checkpoint|step|epoch|time)", after)
+    is_of_a_time = named or " " in end[0] or re.match(r" (?:checkpoint|step|epoch|time)", after)
+    if request.is_curve:
+        is_clear = is_of_a_value and not any(m.column in times for m in request.named)
+    else:
+        is_clear = bool(is_of_a_value or is_of_a_time) and all(
+            m.column != column for m in request.named
         )
-        and not is_course
-    ) or (request.is_curve and not any(m.column in times for m in request.named) and is_of_a_value):
+    if is_clear:
         request.ask(**only)
     else:
         request.doubt(f'It is open what "{end[0]}" refers to.', only, {})

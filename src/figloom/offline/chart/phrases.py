@@ -133,9 +133,7 @@ def _check_numbers(request: Request, chart: Chart, unnamed: list[str]) -> list[W
             re.search(r"\b(?:under|over|within) $", before) and not (is_time or is_count)
         ):
             picks = [{"where": [clause(name, "=", [value])]} for name in fitting if name]
-            request.doubt(
-                f'The caption\'s "{caption.said([word])}" was not understood.', *picks, {}
-            )
+            request.not_understood(caption.said([word]), *picks, {})
         caption.use([word] if is_count and not is_time else [word, unit])
     return counts
 
@@ -310,15 +308,27 @@ def _check_description(
         bool(describing) or not is_sequence(chart.values) or phrase.lead in _TIMING - {"after"}
     )
     if near or suspects or (is_wide and (describing or not is_name)):
-        said = request.caption.said([w for w in phrase.own if w.start >= unknown[0].start])
         # "Tropical lands" may be told by a column of regions.
         suspects = [name for name in unnamed if keys and name not in chart.keys][:1] + suspects
-        order = (-1, 0) if re.match(r"(?i)high|larg|old|late|long|elevated|deep", said) else (0, -1)
-        ends = [(name, columns.levels(name)[end]) for name in suspects for end in order]
-        picks = [{"where": [clause(name, "=", [cell])]} for name, cell in near or ends[:3]]
-        is_likely = near or (describing and ends and ends[0][0] in columns.numbers)
-        readings = [*picks, {}] if is_likely else [{}, *picks]
-        request.doubt(f'It is open which rows "{said}" means.', *readings)
+        _doubt_rows(request, phrase, near, suspects, bool(describing))
+
+
+def _doubt_rows(
+    request: Request,
+    phrase: _Phrase,
+    near: list[tuple[str, str]],
+    suspects: list[str],
+    is_describing: bool,
+) -> None:
+    """The readings pick cells that are spelled alike, or else the ends of the suspect columns."""
+    columns = request.columns
+    said = request.caption.said([w for w in phrase.own if w.start >= phrase.unknown[0].start])
+    order = (-1, 0) if re.match(r"(?i)high|larg|old|late|long|elevated|deep", said) else (0, -1)
+    ends = [(name, columns.levels(name)[end]) for name in suspects for end in order]
+    picks = [{"where": [clause(name, "=", [cell])]} for name, cell in near or ends[:3]]
+    is_likely = near or (is_describing and ends and ends[0][0] in columns.numbers)
+    readings = [*picks, {}] if is_likely else [{}, *picks]
+    request.doubt(f'It is open which rows "{said}" means.', *readings)
 
 
 def _is_dated(names: list[str], request: Request) -> bool:

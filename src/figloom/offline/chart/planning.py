@@ -14,12 +14,7 @@ from figloom.offline.chart.checking import check
 from figloom.offline.chart.columns import Columns
 from figloom.offline.chart.completing import completed
 from figloom.offline.chart.conditions import parts_of
-from figloom.offline.chart.finishing import (
-    bars_look_alike,
-    finish,
-    has_numbers_along_x,
-    spans_decades,
-)
+from figloom.offline.chart.finishing import bars_look_alike, finish, spans_decades
 from figloom.offline.chart.labels import labels_in
 from figloom.offline.chart.request import Change, Request, Wish, with_change
 
@@ -106,20 +101,22 @@ def _planned(wish: Wish, columns: Columns, text: str, labels: Mapping[str, str] 
     if not wish.spec.kind and bars_look_alike(chart):
         spec, chart.dots = spec.changed(kind="dot"), True
     if wish.is_log and not spec.log:
-        is_wide = has_numbers_along_x(chart) and spans_decades(chart.rows[str(chart.x)])
-        is_tall = (
-            spans_decades(chart.rows[chart.values[0]])
-            if spec.y and spec.y[0] in chart.rows
-            else False
-        )
-        spec = spec.changed(log="xy" if is_wide and is_tall else "x" if is_wide else "y")
+        spec = spec.changed(log=_axes_for_log(chart))
     chart.spec = spec
     chart.labels = labels_in(text, spec, columns) if labels is None else dict(labels)
-    finish(chart, spec, columns, chart.labels)
+    finish(chart, columns)
     if wish.wants_errors and not chart.has_errors and chart.kind != "box":
         cause = "The caption speaks of error bars, but the table has no errors or repeats to show."
         raise UnsettledChart(cause, [spec.changed(error="none")])
     return chart
+
+
+def _axes_for_log(chart: Chart) -> str:
+    """Where a caption asks for a log scale, and names no axis."""
+    if not (chart.has_numbers_along_x and spans_decades(chart.rows[str(chart.x)])):
+        return "y"
+    first = next(iter(chart.spec.y), None)
+    return "xy" if first in chart.rows and spans_decades(chart.rows[first]) else "x"
 
 
 def _workable(wishes: list[Wish], columns: Columns) -> list[ChartSpec]:

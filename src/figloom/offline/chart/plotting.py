@@ -22,10 +22,6 @@ def panel(chart: Chart, panel: Panel) -> list[str]:
     return (_dots if chart.dots else drawers[chart.kind])(chart, panel)
 
 
-def _has_errors(chart: Chart, panel: Panel) -> bool:
-    return bool(panel.errors or panel.bounds or chart.source.error)
-
-
 def _errors(chart: Chart, panel: Panel, picked: str) -> str:
     """The expression for a series' error bars."""
     is_uneven = panel.bounds or (chart.source.aggregate and chart.source.error in ("range", "iqr"))
@@ -64,7 +60,7 @@ def _bars(chart: Chart, panel: Panel) -> list[str]:
     label = _label(chart)
     column = "values[name]" if several else "values.iloc[:, 0]"
     errors = ""
-    if _has_errors(chart, panel):
+    if chart.has_errors_in(panel):
         indent = " " * (len(call) + (5 if several else 8))
         errors = (
             f",\n{indent}{along}err={_errors(chart, panel, column.removeprefix('values'))}, "
@@ -111,7 +107,7 @@ def _dots(chart: Chart, panel: Panel) -> list[str]:
     horizontal = room.is_horizontal(chart)
     spots, along = ("dots, places", "x") if horizontal else ("places, dots", "y")
     lines = ["places, dots = np.arange(len(values)), values.iloc[:, 0]"]
-    if _has_errors(chart, panel):
+    if chart.has_errors_in(panel):
         lines.append(
             f"ax.errorbar({spots}, {along}err={_errors(chart, panel, '.iloc[:, 0].fillna(0)')}, "
             'fmt="none",'
@@ -146,15 +142,15 @@ def _lines(chart: Chart, panel: Panel) -> list[str]:
         "for number, name in enumerate(values):" if marker else "for name in values:",
         "    curve = values[name]" + ".dropna()" * (not _has_gaps(chart, panel)),
     ]
-    if chart.transposed or not (chart.x_is_date or chart.rows[str(chart.x)].dtype.kind in "if"):
+    if chart.transposed or not (chart.x_is_date or chart.has_numbers(chart.x)):
         lines.insert(0, "ax.xaxis.update_units(values.index)")
-    if _has_errors(chart, panel):
+    if chart.has_errors_in(panel):
         error = _errors(chart, panel, "[name][curve.index].fillna(0)")
         lines.append(f"    error = {error}")
-    if _has_errors(chart, panel) and sparse:
+    if chart.has_errors_in(panel) and sparse:
         lines.append(f"    ax.errorbar(curve.index, curve, error, label={label}{marker},")
         lines.append("                elinewidth=0.7, capsize=1.5, capthick=0.7)")
-    elif _has_errors(chart, panel):
+    elif chart.has_errors_in(panel):
         low, high = ("error[0]", "error[1]") if error.startswith("[") else ("error", "error")
         lines.append(f"    (line,) = ax.plot(curve.index, curve, label={label}{marker})")
         lines.append(f"    ax.fill_between(curve.index, curve - {low}, curve + {high},")

@@ -50,23 +50,16 @@ def read_roles(request: Request) -> None:
 
 def _is_measured(mention: Mention, request: Request) -> bool:
     columns, name = request.columns, mention.column
-    before = request.caption.before(mention.words[0])
+    before = request.before(mention)
     if name in columns.sizes:
-        return (
-            len(request.named) > 1
-            and all(m.column not in columns.measures for m in request.named)
-            and not before
-        )
+        return len(request.named) > 1 and not request.measured and not before
     if name not in columns.numbers or name in columns.repeats:
         return False
     if name not in columns.times + columns.settings:
         is_few = columns.frame[name].nunique() <= min(12, len(columns.frame) / 2)
-        is_later = any(
-            m.start < mention.start and m.column in columns.measures for m in request.named
-        )
-        return not (is_few and is_later and _GROUPING.search(before)) and not _COLOURING.search(
-            before
-        )
+        is_later = any(m.start < mention.start for m in request.measured)
+        is_grouping = is_few and is_later and _GROUPING.search(before)
+        return not is_grouping and not _COLOURING.search(before)
     # A setting is what is measured if the caption begins with it and goes on to another key.
     is_marked = (
         _ALONG.search(before)
@@ -74,20 +67,12 @@ def _is_measured(mention: Mention, request: Request) -> bool:
         or re.search(r"\b(?:at|for|on|in) (?:\w+ )?$", before)
     )
     others = [m for m in request.named if m.column != name]
-    has_value = any(
-        m.column in columns.measures and m.column not in columns.settings for m in others
-    )
-    is_listed = re.match(r",| and ", request.caption.after(mention.words[-1])) or before.endswith(
-        " and "
-    )
+    has_value = any(m.column in columns.results for m in others)
+    is_listed = re.match(r",| and ", request.after(mention)) or before.endswith(" and ")
     is_subject = mention is request.named[0] and not re.search(r"\b(?:to|under|from) ", before)
     is_subject &= name in columns.times or not columns.is_swept(name)
     if has_value:
-        first = (
-            min(m.start for m in request.named if m.column not in columns.numbers)
-            if any(m.column not in columns.numbers for m in request.named)
-            else 0
-        )
+        first = min((m.start for m in request.named if m.column not in columns.numbers), default=0)
         return bool(
             is_listed
             and mention.start < first
@@ -99,7 +84,7 @@ def _is_measured(mention: Mention, request: Request) -> bool:
 
 
 def _read_key(request: Request, mention: Mention) -> None:
-    before, name = request.caption.before(mention.words[0]), mention.column
+    before, name = request.before(mention), mention.column
     if name in request.columns.repeats:
         is_apart = re.search(
             r"\b(?:by|each|individual|every) (?:\w+ (?:and )?)?$|(?:line|curve) per $", before
@@ -121,7 +106,7 @@ def _read_key(request: Request, mention: Mention) -> None:
             if key not in request.columns.times[:1] or any(m.column == key for m in request.named)
         ]
     request.keys.append(name)
-    is_ordered = name in request.columns.numbers + request.columns.sizes + request.columns.times
+    is_ordered = name in request.columns.ordered
     if (
         is_ordered
         and _ALONG.search(before)
@@ -153,7 +138,7 @@ def _along(request: Request, measured: list[Mention]) -> str | None:
         if request.spec.kind != "scatter" and (rivals or set(request.keys) & set(columns.times)):
             return None
     for mention in measured:
-        before = caption.before(mention.words[0])
+        before = request.before(mention)
         is_first = mention.column == names[0]
         if re.search(r"(?:effects?|impact|influence) of (?:\w+ ){0,2}$", before):
             return mention.column
@@ -184,11 +169,7 @@ def is_wide(names: list[str], columns: Columns) -> bool:
 def _widened(request: Request, values: list[str]) -> list[str]:
     """With a column for each rival or year, a caption may name only some of those meant."""
     caption, columns = request.caption, request.columns
-    family = [
-        n
-        for n in columns.measures
-        if n not in columns.settings and is_wide([values[0], n], columns)
-    ]
+    family = [n for n in columns.results if is_wide([values[0], n], columns)]
     ordered = columns.measures if is_sequence(columns.measures) else family
     if is_sequence(ordered):
         return span(request, ordered, [m for m in request.named if m.column in values]) or values

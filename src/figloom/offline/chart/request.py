@@ -54,6 +54,23 @@ class Request(Wish):
     def doubt(self, cause: str, *readings: Change) -> None:
         self.doubts.append(Doubt(cause, list(readings) or [{}]))
 
+    def not_understood(self, said: str, *readings: Change) -> None:
+        self.doubt(f'The caption\'s "{said}" was not understood.', *readings)
+
+    def not_shown(self, said: str) -> None:
+        self.doubt(f'The caption says "{said}", which the chart would not show.')
+
+    def before(self, mention: Mention) -> str:
+        return self.caption.before(mention.words[0])
+
+    def after(self, mention: Mention) -> str:
+        return self.caption.after(mention.words[-1])
+
+    @property
+    def measured(self) -> list[Mention]:
+        """The mentions of columns of measures."""
+        return [mention for mention in self.named if mention.column in self.columns.measures]
+
     @property
     def named(self) -> list[Mention]:
         """The mentions of columns, as opposed to cells."""

@@ -43,9 +43,9 @@ def needed_width(chart: Chart) -> float:
 def is_horizontal(chart: Chart) -> bool:
     if chart.kind not in ("bar", "box"):
         return False
-    if chart.horizontal is not None:
-        return chart.horizontal
-    if chart.x and not chart.transposed and chart.rows[chart.x].dtype.kind in "if":
+    if chart.spec.horizontal is not None:
+        return chart.spec.horizontal
+    if not chart.transposed and chart.has_numbers(chart.x):
         return False
     if chart.dots:
         return True
@@ -54,11 +54,8 @@ def is_horizontal(chart: Chart) -> bool:
 
 
 def _marks_a_name(chart: Chart) -> int:
-    return (
-        1
-        if chart.stacked or chart.nested or (chart.kind == "box" and not chart.hue)
-        else len(chart.series)
-    )
+    is_single = chart.stacked or chart.nested or (chart.kind == "box" and not chart.hue)
+    return 1 if is_single else len(chart.series)
 
 
 def name_lines(chart: Chart) -> int:

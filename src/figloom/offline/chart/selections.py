@@ -38,10 +38,10 @@ def read_cells(request: Request) -> None:
     said = [mention for mention in request.mentions if mention.cells]
     for column in dict.fromkeys(mention.column for mention in said):
         own = [mention for mention in said if mention.column == column]
-        _read_names(request, column, [m for m in own if not m.words[0].aside])
-        _check_asides(request, column, [m for m in own if m.words[0].aside])
+        _read_names(request, column, [m for m in own if not m.aside])
+        _check_asides(request, column, [m for m in own if m.aside])
     for mention in said:
-        twins = [m for m in said if m.words == mention.words and not m.words[0].aside]
+        twins = [m for m in said if m.words == mention.words and not m.aside]
         if len(twins) > 1 and mention is twins[0]:
             cause = f'"{request.caption.said(mention.words)}" is in more than one column.'
             clauses = [clause(m.column, "=", m.cells) for m in twins]
@@ -60,14 +60,14 @@ def _excluded(request: Request, names: list[Mention]) -> list[Mention]:
     caption = request.caption
     lists: list[list[Mention]] = []
     for name in names:
-        between = caption.text[lists[-1][-1].words[-1].end : name.start] if lists else ""
+        between = caption.text[lists[-1][-1].end : name.start] if lists else ""
         if re.fullmatch(r"(?:,|,? and|,? n?or) (?:the )?", between):
             lists[-1].append(name)
         else:
             lists.append([name])
     found = []
     for each in lists:
-        before, after = caption.before(each[0].words[0]), caption.after(each[-1].words[-1])
+        before, after = request.before(each[0]), request.after(each[-1])
         if (_EXCLUDING.search(before) and not _COMPARED.search(before)) or _EXCLUDED.match(after):
             found += each
     return found
@@ -77,7 +77,7 @@ def _read_names(request: Request, column: str, names: list[Mention]) -> None:
     caption = request.caption
     if dropped := _excluded(request, names):
         for name in dropped:
-            start, end = name.start, name.words[-1].end
+            start, end = name.start, name.end
             if said := _EXCLUDING.search(caption.sentence[:start].lower()):
                 caption.use(caption.inside(*said.span()))
             if said := _EXCLUDED.match(caption.sentence, end):
@@ -89,7 +89,7 @@ def _read_names(request: Request, column: str, names: list[Mention]) -> None:
     is_ordered = column in request.columns.times + request.columns.sizes
     cells = (is_ordered and span(request, list(map(str, levels)), names)) or _cells(names)
     only: dict[str, object] = {"where": [clause(column, "=", cells)]}
-    before = caption.before(names[0].words[0])
+    before = request.before(names[0])
     if len(cells) > 1:
         request.keys.append(column)
     if all(
@@ -125,8 +125,8 @@ def span(request: Request, levels: list[str], names: list[Mention]) -> list[str]
     if not set(said) <= set(levels) or len(said) > 2:
         return []
     first, last = levels.index(said[0]), levels.index(said[-1])
-    operator = bound_at(caption, names[0].start, names[-1].words[-1].end)
-    between = caption.text[names[0].words[-1].end : names[-1].start].strip()
+    operator = bound_at(caption, names[0].start, names[-1].end)
+    between = caption.text[names[0].end : names[-1].start].strip()
     if between in ("to", "through", "until", "-", "--", "–") or (
         between == "and" and operator == "from"
     ):
@@ -142,7 +142,7 @@ def span(request: Request, levels: list[str], names: list[Mention]) -> list[str]
         return levels
     spans = {"<": levels[:first], "<=": levels[: first + 1], ">": levels[first + 1 :]}
     spans |= {">=": levels[first:], "from": levels[first:]}
-    if not spans.get(operator) or caption.before(names[0].words[0]).endswith("over "):
+    if not spans.get(operator) or request.before(names[0]).endswith("over "):
         request.doubt(f'It is open what the caption says of "{said[0]}".')
     return spans.get(operator, [])
 
@@ -158,7 +158,7 @@ def _check_asides(request: Request, column: str, names: list[Mention]) -> None:
     if not names or is_picked or len(_cells(own)) >= len(request.columns.levels(column)):
         return
     only: dict[str, object] = {"where": [clause(column, "=", _cells(names))]}
-    before, after = caption.before(names[0].words[0]), caption.after(names[-1].words[-1])
+    before, after = request.before(names[0]), request.after(names[-1])
     is_bracketed = names[0].start < caption.end and not words_of(column) & words.RIVALS
     if is_bracketed and own == names and before.endswith("(") and re.match(r"(?: \w+)?\)", after):
         caption.take("only", anywhere=True)

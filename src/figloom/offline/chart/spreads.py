@@ -15,8 +15,8 @@ NAMES = {
 }
 
 
-def add_errors(chart: Chart, spec: ChartSpec, columns: Columns) -> None:
-    asked = spec.error
+def add_errors(chart: Chart, columns: Columns) -> None:
+    spec, asked = chart.spec, chart.spec.error
     if asked == "none" or (chart.kind == "box" and asked in ("iqr", "range")):
         return
     bare = spec.changed(error="none")
@@ -98,13 +98,9 @@ def _from_columns(chart: Chart, panel: Panel, spec: ChartSpec, columns: Columns)
 
 def _lengths(spreads: Spreads, asked: str | None) -> str:
     """A column that is called only ± holds whatever the caption says that it does."""
-    kinds = (
-        [asked, "error"]
-        if asked in ("std", "sem", "ci95")
-        else []
-        if asked
-        else ["std", "sem", "ci95", "error"]
-    )
+    if asked in ("range", "iqr"):
+        return ""
+    kinds = [asked, "error"] if asked else ["std", "sem", "ci95", "error"]
     return next((name for kind in kinds for own, name in spreads.items() if own == kind), "")
 
 

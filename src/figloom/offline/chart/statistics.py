@@ -32,6 +32,10 @@ _AGGREGATES: dict[Aggregate, str] = {
     "min": "min(?:imum)?|lowest|worst",
     "mean": "means?|averaged?|avg|pooled",
 }
+_OF_MEDIANS = (
+    r"(?:are|show|shows|denote|report) (?:the )?medians?|(?<=\()medians?"
+    r"|medians? (?:over|across|of \w+ (?:runs|seeds)|and|with|±)"
+)
 _COUNTS = {"count", "n", "number", "frequency", "total"}
 _ROWS = words.SUBJECTS | words.stem_set("row record entry observation response answer occurrence")
 
@@ -62,11 +66,7 @@ def read_errors(request: Request) -> None:
     elif re.search(
         r"(?:\b(?:[2-9]|two|three|twice(?: the)?|1\.96) ?[×x]?|\b(?:no|not|without)) $", before
     ):
-        request.doubt(
-            f'The caption\'s "{before.split()[-1]} {found[0]}" was not understood.',
-            {},
-            {"error": "none"},
-        )
+        request.not_understood(f"{before.split()[-1]} {found[0]}", {}, {"error": "none"})
     elif not before.strip() and re.match(r" (?:of|in) ", caption.text[found.end() :]):
         spreads = [s[kind] for s in request.columns.spreads.values() if kind in s]
         request.doubt(
@@ -81,10 +81,7 @@ def read_counting(request: Request) -> None:
     """Such as "number of rows by site" and "percentage of yes answers by group"."""
     caption, columns = request.caption, request.columns
     if any(
-        m.column in columns.measures
-        and m.column not in columns.settings
-        and not _is_binary(request, m.column)
-        for m in request.named
+        m.column in columns.results and not _is_binary(request, m.column) for m in request.named
     ):
         return
     if share := caption.find(rf"(?:{words.SHARES}) (?:of|with|who|that)|rate|proportion|percent"):
@@ -92,42 +89,35 @@ def read_counting(request: Request) -> None:
     elif request.spec.kind != "histogram" and (
         said := caption.find(r"(?:number|counts?|frequency) of|how many|counts?")
     ):
-        noun = next((word for word in caption.words if word.start > said.end()), None)
-        if noun and any(
-            noun in m.words and m.column in columns.numbers and m.column not in columns.repeats
-            for m in request.named
-        ):
-            return
-        own = [m for m in request.named if noun in m.words and "of" in said[0]]
-        tallies = [
-            n
-            for n in columns.measures
-            if n not in columns.settings and (columns.frame[n].dropna() % 1 == 0).all()
-        ]
-        counts = [n for n in columns.numbers if words_of(n) & _COUNTS and n not in columns.keys]
-        if set(counts) & set(tallies):
-            return
-        if counts:
-            request.doubt(
-                f'"{said[0]}" may count rows, or add up the column "{counts[0]}".',
-                {"y": counts[:1], "aggregate": "sum"},
-                {"aggregate": "count"},
-            )
-            return
-        if tallies and not own and not (noun and noun.stem in _ROWS):
-            keys = [m.column for m in request.named if m.column in columns.keys]
-            if keys and columns.frame.duplicated(columns.keys).mean() > 0.5:
-                sums = ({"y": [name], "aggregate": "sum"} for name in tallies[:2])
-                request.doubt(
-                    f'"{said[0]}" may count rows, or add up a column.',
-                    {"aggregate": "count"},
-                    *sums,
-                )
-            return
-        caption.take(re.escape(said[0]))
+        _read_count(request, said)
+
+
+def _read_count(request: Request, said: re.Match[str]) -> None:
+    """Rows are counted only if no column could hold the count already."""
+    columns, frame = request.columns, request.columns.frame
+    noun = next((word for word in request.caption.words if word.start > said.end()), None)
+    counted = [m for m in request.named if noun in m.words]
+    if any(m.column in columns.numbers and m.column not in columns.repeats for m in counted):
+        return
+    own = counted if "of" in said[0] else []
+    tallies = [n for n in columns.results if (frame[n].dropna() % 1 == 0).all()]
+    counts = [n for n in columns.numbers if words_of(n) & _COUNTS and n not in columns.keys]
+    if set(counts) & set(tallies):
+        return
+    if counts:
+        cause = f'"{said[0]}" may count rows, or add up the column "{counts[0]}".'
+        request.doubt(cause, {"y": counts[:1], "aggregate": "sum"}, {"aggregate": "count"})
+    elif tallies and not own and not (noun and noun.stem in _ROWS):
+        has_key = any(m.column in columns.keys for m in request.named)
+        if has_key and frame.duplicated(columns.keys).mean() > 0.5:
+            sums = ({"y": [name], "aggregate": "sum"} for name in tallies[:2])
+            cause = f'"{said[0]}" may count rows, or add up a column.'
+            request.doubt(cause, {"aggregate": "count"}, *sums)
+    else:
+        request.caption.take(re.escape(said[0]))
         request.ask(aggregate="count")
         request.mentions = [m for m in request.mentions if m not in own or len(request.named) == 1]
-        if own and not columns.frame[own[0].column].is_unique and own[0].column in columns.repeats:
+        if own and own[0].column in columns.repeats and not frame[own[0].column].is_unique:
             request.doubt(
                 f'Some values of "{own[0].column}" have several rows, and figloom counts rows.'
             )
@@ -139,22 +129,18 @@ def _is_binary(request: Request, column: str) -> bool:
 
 def _read_share(request: Request, said: re.Match[str]) -> None:
     columns = request.columns
-    near = [
-        m for m in request.mentions if not m.words[0].aside and -12 < m.start - said.start() < 45
-    ]
-    has_measure = any(
-        not _is_binary(request, n) for n in columns.measures if n not in columns.settings
-    )
+    near = [m for m in request.mentions if not m.aside and -12 < m.start - said.start() < 45]
+    has_measure = any(not _is_binary(request, n) for n in columns.results)
     for mention in near:
         if re.search(
             r"\b(?:by|per|each|across|in|for|on) (?:the )?$",
-            request.caption.before(mention.words[0]),
+            request.before(mention),
         ):
             break
         levels = columns.levels(mention.column)
         yes = [level for level in levels if str(level).lower() in ("yes", "y", "true", "1", "1.0")]
         cells = mention.cells or (yes if len(levels) == 2 else [])
-        is_raw = len(columns.frame) > len(columns.frame.drop_duplicates(columns.keys or None))
+        is_raw = columns.frame.duplicated(columns.keys or None).any()
         if cells and (is_raw or not has_measure):
             request.caption.take(re.escape(said[0]))
             kept = [
@@ -176,14 +162,7 @@ def read_aggregate(request: Request) -> None:
         {} if request.is_claim else {k: m for k, p in _AGGREGATES.items() if (m := caption.take(p))}
     )
     if not said:
-        if (
-            caption.find(
-                r"(?:are|show|shows|denote|report) (?:the )?medians?|medians? (?:over"
-                r"|across|of \w+ (?:runs|seeds)|and|with|±)|(?<=\()medians?",
-                anywhere=True,
-            )
-            and spec.kind != "box"
-        ):
+        if caption.find(_OF_MEDIANS, anywhere=True) and spec.kind != "box":
             request.over = []
             request.ask(aggregate="median")
         return
@@ -218,7 +197,7 @@ def read_aggregate(request: Request) -> None:
 
 def _read_over(request: Request, found: re.Match[str]) -> None:
     """What is merged: what follows "averaged over", or else all that is not named."""
-    caption, columns = request.caption, request.columns
+    caption, columns, spec = request.caption, request.columns, request.spec
     rest = caption.sentence[found.end() :]
     over = re.search(
         r"\b(?:over|across|of(?= (?:\d+|three|five|ten) )) (?:(?!by "
@@ -227,14 +206,9 @@ def _read_over(request: Request, found: re.Match[str]) -> None:
     )
     start = found.end() + (over.start() if over else len(rest))
     after = [m for m in request.named if over and start < m.start <= found.end() + over.end()]
-    merged = [m.column for m in after if m.column not in request.spec.y]
-    is_direct = (
-        over
-        and not any(
-            found.end() <= m.start < start for m in request.named if m.column in request.spec.y
-        )
-        and found.start() > 0
-    )
+    merged = [m.column for m in after if m.column not in spec.y]
+    is_of_a_value = any(found.end() <= m.start < start for m in request.named if m.column in spec.y)
+    is_direct = over and found.start() > 0 and not is_of_a_value
     others = [key for key in request.keys if key not in merged]
     is_over_repeats = any(m.column in columns.repeats for m in request.named) or re.search(
         r"(?i)\b(?:seeds|runs|trials|folds|replicates)\b", caption.text
@@ -262,21 +236,22 @@ def _read_over(request: Request, found: re.Match[str]) -> None:
         )
     ):
         request.over = []
-    has_repeats = len(columns.frame.drop_duplicates(columns.keys or None)) < len(columns.frame)
-    if (
-        len(request.spec.y) > 1
-        and not has_repeats
-        and not is_over_repeats
-        and not set(request.keys + columns.times) & set(columns.numbers + columns.times)
-    ):
-        is_named = any(m.column in request.spec.y for m in request.named)
-        is_unlike = len({frozenset(words_of(y) & words.QUANTITIES) for y in request.spec.y}) > 1
-        is_each = is_named or is_unlike or (request.is_curve and request.spec.aggregate == "mean")
-        if is_direct or (over and not after and not request.is_curve) or not is_each:
-            request.doubt(
-                f"figloom takes no {found[0].lower()} across columns. It can draw each.",
-                {"aggregate": None},
-            )
+    if len(spec.y) > 1 and not is_over_repeats:
+        is_across = is_direct or (over and not after and not request.is_curve)
+        _check_across_columns(request, found[0].lower(), bool(is_across))
+
+
+def _check_across_columns(request: Request, statistic: str, is_said: bool) -> None:
+    """With no rows to merge, a statistic of several columns may be meant to merge those."""
+    columns, spec = request.columns, request.spec
+    is_ordered = set(request.keys + columns.times) & set(columns.numbers + columns.times)
+    if is_ordered or columns.frame.duplicated(columns.keys or None).any():
+        return
+    is_named = any(m.column in spec.y for m in request.named)
+    is_unlike = len({frozenset(words_of(y) & words.QUANTITIES) for y in spec.y}) > 1
+    if is_said or not (is_named or is_unlike or (request.is_curve and spec.aggregate == "mean")):
+        cause = f"figloom takes no {statistic} across columns. It can draw each."
+        request.doubt(cause, {"aggregate": None})
 
 
 def read_percent(request: Request) -> None:

@@ -38,7 +38,7 @@ def quantity_in(text: str, drawn: list[str], columns: Columns) -> str:
     known = {word for name in map(str, columns.frame) for word in words_of(name)} - words.VAGUE
     label = _subject(caption, named, drawn, known, columns) or _only_quantity(caption, known)
     rest = Caption(caption.text[caption.end + 1 :])
-    is_title = all(mention.words[0].aside for mention in named)
+    is_title = all(mention.aside for mention in named)
     if not label and is_title and (later := whole_names(rest, columns)):
         label = _subject(rest, later, drawn, known, columns)
     return label[:1].upper() + label[1:]
@@ -49,7 +49,7 @@ def _subject(
 ) -> str:
     masked = caption.sentence
     for name in (m for m in named if m.cells or (m.column in drawn and len(drawn) > 1)):
-        start, end = name.start, name.words[-1].end
+        start, end = name.start, name.end
         masked = masked[:start] + "\0" * len(masked[start:end]) + masked[end:]
     lead_in = _LEAD_IN.match(masked)
     found = _SUBJECT.match(caption.sentence, lead_in.end() if lead_in else 0)
