@@ -143,3 +143,10 @@ def test_too_many_pages_are_refused(tmp_path):
     document.save(tmp_path / "a.pdf")
     with pytest.raises(InputError, match="limit of 1,000 pages"):
         read_paper(tmp_path / "a.pdf")
+
+
+def test_a_power_of_ten_is_not_read_as_one_number(tmp_path):
+    raised = "We seed 10#super(typographic: false)[6] cells in $2 times 10^(-3)$ ml for 106 mice."
+    path = tmp_path / "paper.pdf"
+    path.write_bytes(typst.compile(papers.prose(raised, 4).encode()))
+    assert "10⁶ cells in 2 × 10⁻³ ml for 106 mice" in read_paper(path).sections[0].text

@@ -107,3 +107,15 @@ def test_reading_text_imports_no_other_format_s_library():
     )
     printed = subprocess.check_output([sys.executable, "-c", script], input="Text.", text=True)
     assert printed.strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Scores are scaled to [1, 5], in a tensor of shape [3, 64, 64].",
+        "The first wave (March 2020) and the second (from May 2021 to June 2021) differ.",
+        "We use the archive (accessed March 3, 2024).",
+    ],
+)
+def test_intervals_and_dates_are_not_taken_for_citations(text):
+    assert choose(paper_from_text(text)).source == text

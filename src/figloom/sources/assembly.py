@@ -45,6 +45,12 @@ _CITATION = re.compile(
     r"|(?<=\S) \[[1-9]\d{0,2}(?:(?:, ?|[–-])\d{1,3})*\](?:[,–] ?\[\d{1,3}\])*"
     r"| ?\[-?@[^\]\n]{1,200}\]"
 )
+# These look like citations: "(March 2020)", "scaled to [1, 5]", "of shape [3, 64, 64]".
+_DATE = re.compile(
+    r"\b(?:January|February|March|April|May|June|July|August|September|October|November|December"
+    r"|(?i:spring|summer|autumn|winter|since|until|from|between|in))(?: \d\d?,)? (?:19|20)\d\d\b"
+)
+_LEADS_TO_NUMBERS = re.compile(r"(?:\b(?:range|interval|shape|size|to|within)(?: of| is)?|[=∈])$")
 MATH = re.compile(r"((?<!\\)\$\$.{1,4000}?\$\$|(?<!\\)\$[^$\n]{1,1000}(?<!\\)\$)", re.DOTALL)
 
 
@@ -74,8 +80,17 @@ def captioned(paragraph: str, *, surely: bool = False) -> Figure | None:
 
 def without_citations(text: str) -> str:
     pieces = MATH.split(text)
-    pieces[::2] = [_CITATION.sub("", prose) for prose in pieces[::2]]
+    pieces[::2] = [_CITATION.sub(_unless_cited, prose) for prose in pieces[::2]]
     return "".join(pieces)
+
+
+def _unless_cited(bracket: re.Match[str]) -> str:
+    before = bracket.string[max(bracket.start() - 16, 0) : bracket.start()]
+    are_numbers = re.fullmatch(r" \[\d+(?:, ?\d+)+\]", bracket[0]) and _LEADS_TO_NUMBERS.search(
+        before
+    )
+    is_date = _DATE.search(bracket[0]) and "et al" not in bracket[0]
+    return bracket[0] if are_numbers or is_date else ""
 
 
 def assemble(blocks: Iterable[Block], title: str = "", abstract: str = "") -> Paper:

@@ -59,7 +59,7 @@ def _candidate(
     passage = passages[position]
     if len(passage.lines) > 3 or any(line.is_cell for line in passage.lines):
         return None
-    text = speller.plain(passage)
+    text = speller.joined(passage.text)
     heading = numbered(text) or Heading(text, 1)
     title = heading.title
     if len(title) > _LONGEST_TITLE or CAPTION.match(text) or OTHER_CAPTION.match(text):

@@ -37,7 +37,7 @@ def read_pdf(data: bytes, name: str) -> Paper:
             flow.add_heading(headings[position])
         elif passage is not title:
             flow.add(passage)
-    named = speller.title_case(speller.plain(title)).rstrip("∗*† ") if title else ""
+    named = speller.title_case(speller.joined(title.text)).rstrip("∗*† ") if title else ""
     return assembly.assemble(flow.finished(), named)
 
 
@@ -97,7 +97,7 @@ class _Flow:
         ends_sentence = self._interrupted and font == self._body.font and label["mark"] == "."
         if ends_sentence and re.search(r"\b(in|see|of|and|from)$", self._paragraph[-1]):
             return None
-        return assembly.captioned(self._speller.plain(passage), surely=font.bold)
+        return assembly.captioned(self._speller.joined(passage.text), surely=font.bold)
 
     def _add_prose(self, passage: Passage) -> None:
         text = emphasized(passage)

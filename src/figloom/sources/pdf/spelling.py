@@ -30,9 +30,6 @@ class Speller:
         counts = Counter(re.findall(rf"[\w{SOFT_HYPHEN}-]+", whole))
         self._spellings = {word.lower(): word for word, _ in reversed(counts.most_common())}
 
-    def plain(self, passage: Passage) -> str:
-        return self.joined(passage.text)
-
     def joined(self, lines: str) -> str:
         if _LINE_END_HYPHEN.search(lines):
             lines = _BROKEN.sub(self._mended, lines)

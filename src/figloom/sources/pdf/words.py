@@ -16,6 +16,7 @@ from pypdfium2 import raw
 
 from figloom.core import limits
 from figloom.core.errors import InputError
+from figloom.sources.scripts import superscript
 
 PAGES = limits.Limit(1_000, "pages")
 SOFT_HYPHEN = "\ufffe"
@@ -25,6 +26,7 @@ _WORD = re.compile(rf"[^ \t\r\n\xa0{SOFT_HYPHEN}]+{SOFT_HYPHEN}?")
 _LINE = re.compile(rf"[^\r\n{SOFT_HYPHEN}]+{SOFT_HYPHEN}?")
 _PLAIN_LINE = re.compile(r"(\S+) ([^\s\d]\D{20,}[^\s\d]) (\S+) ?")
 _MARKED = re.compile(r"(.*[^\W\d]{3}[.,;:)]{0,2})(\d{1,3}(?:[,–]\d{1,3})*)([.,;]?)")
+_POWER_OF_TEN = re.compile(r"10(?<![\d.]10)(?:\r\n| )?([−–-]?\d\d?)(?!\d)")
 _BOLD = re.compile(r"(?i:bold|black|heavy|demi|medi)|BX|CMB\d|(TB|[-.]B)I?$")
 _ITALIC = re.compile(r"(?i:ital|obli)|(CM|SF)(BX)?(TI|SL)|SFBI|(TB?|[-.]B?)I$|It$")
 _MATH = re.compile(r"(?i:math)|MI\d?|SY|CMEX|MSBM")
@@ -90,7 +92,7 @@ def opened(data: bytes, name: str) -> Iterator[pypdfium2.PdfDocument]:
 
 def _page_words(page: pypdfium2.PdfPage) -> list[Word]:
     with closing(page), closing(page.get_textpage()) as textpage:
-        handle, text = textpage.raw, _characters(textpage)
+        handle, text = textpage.raw, _with_exponents(_characters(textpage), textpage)
         x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
         fonts: dict[bytes, Font | None] = {}
         words = []
@@ -164,6 +166,23 @@ def _without_note_mark(word: str, textpage: pypdfium2.PdfTextPage, start: int, b
     marked = _MARKED.fullmatch(word)
     if not marked:
         return word
+    is_raised = _origin(textpage, start + marked.start(2))[1] > base + 1
+    return marked[1] + marked[3] if is_raised else word
+
+
+def _with_exponents(text: str, textpage: pypdfium2.PdfTextPage) -> str:
+    """So that 10⁶ is not read as 106. Each character keeps its index."""
+
+    def printed(power: re.Match[str]) -> str:
+        left, base = _origin(textpage, power.start())
+        x, y = _origin(textpage, power.start(1))
+        is_raised = 1 < y - base < 7 and 0 < x - left < 20
+        return power[0].removesuffix(power[1]) + superscript(power[1]) if is_raised else power[0]
+
+    return _POWER_OF_TEN.sub(printed, text)
+
+
+def _origin(textpage: pypdfium2.PdfTextPage, index: int) -> tuple[float, float]:
     x, y = ctypes.c_double(), ctypes.c_double()
-    raw.FPDFText_GetCharOrigin(textpage.raw, start + marked.start(2), x, y)
-    return marked[1] + marked[3] if y.value > base + 1 else word
+    raw.FPDFText_GetCharOrigin(textpage.raw, index, x, y)
+    return x.value, y.value
