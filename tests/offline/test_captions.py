@@ -244,3 +244,8 @@ def test_flags_merge_nothing_that_they_do_not_name():
 def test_a_faulty_flag_is_named(flags, cause):
     with pytest.raises(InputError, match=cause):
         planned("seeds", **flags)
+
+
+def test_of_two_bounds_on_one_side_the_stricter_holds():
+    chart = planned("curves", x="epoch", y="loss", where=["epoch>5", "epoch>2"])
+    assert chart.rows["epoch"].min() == 6

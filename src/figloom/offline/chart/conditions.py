@@ -82,7 +82,8 @@ def _condition(
                 raise InputError(
                     f'{operator} needs a column of numbers and one number, not "{column}".'
                 )
-            fields[_BOUNDS[operator]] = number_in(column, values[0])
+            bound, stricter = number_in(column, values[0]), max if ">" in operator else min
+            fields[_BOUNDS[operator]] = stricter(bound, fields.get(_BOUNDS[operator], bound))
     cells = [cell for value in kept for cell in _cells(column, value, columns)]
     if kept and all(value.endswith("*") and value not in cells for value in kept):
         return Condition(starts_with=[value[:-1] for value in kept], **fields)
