@@ -33,12 +33,9 @@ def figure_environment(
         )
     else:
         picture = rf"\includegraphics[width=\linewidth, alt={{{alt}}}]{{{path}}}"
+    warnings = ["% LaTeX cannot read this path. Rename the folder."]
     lines = [
-        *(
-            ["% LaTeX cannot read this path. Rename the folder."]
-            if _UNREADABLE.search(path)
-            else []
-        ),
+        *(warnings if _UNREADABLE.search(path) else []),
         rf"\begin{{{name}}}[t]",
         r"  \centering",
         f"  {picture}",

@@ -30,6 +30,11 @@ class Effect:
         return Effect(self.patch + other.patch, elements, self.pins + other.pins, self.focus)
 
 
+def set_fields(ids: str | Sequence[str], values: Mapping[str, JsonValue]) -> JsonValue:
+    """The operation of a patch that gives these values to one element or to several."""
+    return {"op": "set", "id": ids if isinstance(ids, str) else [*ids], "values": {**values}}
+
+
 @frozen
 class EditState:
     """The figure as the clauses so far have left it."""

@@ -116,12 +116,8 @@ class Names:
     def _member(self, member: str, last: str) -> Named:
         """In "the text and image encoders", the first is an encoder too."""
         *modifiers, head = without_article(last).split() or [""]
-        if (
-            member != last
-            and modifiers
-            and unquote(member) is None
-            and last == without_article(last)
-        ):
+        is_shared = member != last and modifiers and last == without_article(last)
+        if is_shared and unquote(member) is None:
             with suppress(UnknownName):
                 sharing = self._phrase(f"{member} {singular(head)}")
                 if singular(head) == head and (alone := self._alone(member)) not in (None, sharing):
@@ -258,6 +254,9 @@ class Names:
     def is_within(self, element_id: str | None, outer: str) -> bool:
         return element_id is not None and outer in (element_id, *self.facts.ancestors(element_id))
 
+    def are_nested(self, one: str, other: str) -> bool:
+        return self.is_within(one, other) or self.is_within(other, one)
+
     def _plural(self, words: str) -> Named | None:
         quantifier = _QUANTIFIER.match(words)
         assert quantifier
@@ -282,11 +281,8 @@ class Names:
         found = [e for e in self._candidates if self._is_a(e, noun)]
         where = {}
         if modifiers:
-            found = [
-                e
-                for e in found
-                if _is_one_of(modifiers, e.label) or _is_one_of([*modifiers, noun], e.label)
-            ]
+            endings = (modifiers, [*modifiers, noun])
+            found = [e for e in found if any(_is_one_of(each, e.label) for each in endings)]
             labels = {e.label for e in found}
             if len(labels) != 1:
                 return Named(tuple(found))

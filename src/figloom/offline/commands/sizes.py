@@ -4,12 +4,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from pydantic import JsonValue
-
 from figloom.core.errors import InputError
 from figloom.core.facts import FIGURE_ID, Scalar
 from figloom.ledger.pins import AttributePin
-from figloom.offline.commands.grammar import EditState, Effect, Form
+from figloom.offline.commands.grammar import EditState, Effect, Form, set_fields
 from figloom.offline.commands.refusal import NoCommand, TwoReadings, Unreadable
 from figloom.offline.commands.wording import A_BIT, number_of, points_of
 from figloom.style.venues import print_width
@@ -24,7 +22,7 @@ USUAL_STEP = 0.2
 
 
 def figure_setting(field: str, value: Scalar, drawn: Scalar = None) -> Effect:
-    operation: JsonValue = {"op": "set", "id": FIGURE_ID, "values": {field: value}}
+    operation = set_fields(FIGURE_ID, {field: value})
     pin = AttributePin(of=FIGURE_ID, name=field, value=drawn or value)
     return Effect((operation,), (FIGURE_ID,), (pin,))
 

@@ -121,13 +121,7 @@ def _breadth(shelves: Sequence[Shelf]) -> int:
 
 def _shelves(stage: Stage, arrows: Sequence[Arrow], abreast: int) -> list[Shelf]:
     """At most `abreast` parts stand side by side."""
-    joins = [
-        (source, target)
-        for arrow in arrows
-        for source in stage.parts
-        for target in stage.parts
-        if source is arrow.source and target is arrow.target
-    ]
+    joins = [(a.source, a.target) for a in arrows if {a.source, a.target} <= {*stage.parts}]
     strands = [_layered(parts, joins, abreast) for parts in connected(stage.parts, joins)]
     ends = {end for arrow in arrows for end in (arrow.source, arrow.target)}
     leaving = {arrow.source for arrow in arrows}

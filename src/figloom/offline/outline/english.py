@@ -62,6 +62,12 @@ def is_plural(word: str) -> bool:
     return singular(word) != word.lower()
 
 
+def acting_role(words: str) -> str | None:
+    """The role of the last word, if it is that of a component."""
+    role = ROLES.get(singular("".join(words.split()[-1:])))
+    return role if role in ACTING_ROLES else None
+
+
 def any_of(words: frozenset[str] | dict[str, str]) -> str:
     """A pattern for one whole word of them."""
     return rf"(?:{'|'.join(map(re.escape, sorted(words)))})(?![\w-])"

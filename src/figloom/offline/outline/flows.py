@@ -51,8 +51,7 @@ def flows_in(sentence: str, defined: Collection[str]) -> list[Flow]:
         text = "".join(re.findall(r"^.*[,;:]", text[: doubt.start()]))
     flows: list[Flow] = []
     for verb in _FINITE.finditer(text):
-        statement = _Statement(text, defined)
-        flows += statement.read(verb)
+        flows += _Statement(text, defined).read(verb)
     return [(source, target) for source, target in flows if source.key != target.key]
 
 

@@ -169,8 +169,7 @@ class _Gathering:
             is_outermost = section.parent is stage or section.level < RUN_IN
             if is_inside and is_outermost and title and is_name and key_of(title) not in taken:
                 taken.add(key_of(title))
-                role = english.ROLES.get(english.singular(title.split()[-1]))
-                yield Part(title, section.title, role if role in english.ACTING_ROLES else None)
+                yield Part(title, section.title, english.acting_role(title))
         text = " ".join(sentence for _, sentence in self._sentences).lower()
         entries = [entry for entry in self._names.values() if self._stage_of(entry[1]) is stage]
         for name, _, words in sorted(entries, key=lambda e: -text.count(e[0].words.lower())):
@@ -179,8 +178,7 @@ class _Gathering:
             is_passing = is_weak and text.count(name.words.lower()) < 2
             if not is_passing and not any(key.endswith(name.key) for key in taken):
                 taken.add(name.key)
-                role = name.role if name.role in english.ACTING_ROLES else None
-                yield Part(name.label, words, role, badge=name.badge)
+                yield Part(name.label, words, english.acting_role(name.words), badge=name.badge)
 
 
 def _titled(stages: list[Stage]) -> list[Stage]:

@@ -97,12 +97,8 @@ def _step(text: str, number: int) -> Part:
         label, note = sentence, ""
     else:
         label, note = f"Step {number}", sentence if _length(sentence) <= _LONGEST_NOTE else ""
-    is_name = len(label.split()) <= 2
-    role = english.ROLES.get(english.singular(label.split()[-1])) if is_name and label else None
-    acting = role if role in english.ACTING_ROLES else None
-    return Part(
-        label or f"Step {number}", f"{number}. {text}", acting, note=note, badge=str(number)
-    )
+    role = english.acting_role(label) if len(label.split()) <= 2 else None
+    return Part(label or f"Step {number}", f"{number}. {text}", role, note=note, badge=str(number))
 
 
 def _statements(lines: Sequence[str]) -> list[Part]:

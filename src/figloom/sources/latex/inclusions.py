@@ -273,21 +273,20 @@ class Walk:
         else:
             return False
         scope, here = self._scope, (posixpath.dirname(self.root), posixpath.dirname(self._file))
-        if "#" not in name:  # Otherwise it stands in a definition that was not understood.
-            self.inclusions.append(
-                Inclusion(
-                    name=re.sub(
-                        r'[{}"]|\\(string|detokenize) ?|(?<=\.svg)\.svg$', "", name
-                    ).strip(),
-                    folders=(*(posixpath.join(a, b) for a in here for b in ("", *self._paths)),),
-                    within=self._file,
-                    options=dict(options := [*scope.defaults, *options]),
-                    steps=(*steps_of(options, dict(scope.lengths)), *scope.steps),
-                    column=scope.column,
-                    box=scope.column if scope.steps else scope.box,
-                    row=scope.row,
-                )
-            )
+        if "#" in name:  # It stands in a definition that was not understood.
+            return True
+        options = [*scope.defaults, *options]
+        inclusion = Inclusion(
+            name=re.sub(r'[{}"]|\\(string|detokenize) ?|(?<=\.svg)\.svg$', "", name).strip(),
+            folders=tuple(posixpath.join(a, b) for a in here for b in ("", *self._paths)),
+            within=self._file,
+            options=dict(options),
+            steps=(*steps_of(options, dict(scope.lengths)), *scope.steps),
+            column=scope.column,
+            box=scope.column if scope.steps else scope.box,
+            row=scope.row,
+        )
+        self.inclusions.append(inclusion)
         PICTURES.enforce(len(self.inclusions), "The paper")
         return True
 

@@ -124,15 +124,8 @@ class LayoutExpander(Expander):
             while body:
                 if body.pop() == r"\includegraphics":
                     options = body.option() or []
-                    pictures += [
-                        r"\includegraphics",
-                        "[",
-                        *options,
-                        "]",
-                        "{",
-                        *body.argument(),
-                        "}",
-                    ]
+                    pictures += [r"\includegraphics", "[", *options, "]"]
+                    pictures += ["{", *body.argument(), "}"]
             stream.push([DRAWN, "{", *pictures, "}"])
 
     def _input(self, name: str) -> None:

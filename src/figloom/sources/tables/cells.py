@@ -148,12 +148,8 @@ class Column:
         proofs: dict[Mark, str] = {}
         if 2 * len(self._numbers) > len(self._spellings):
             for cell, number in self._numbers.items():
-                for digits in (number.digits, number.error):
-                    if (
-                        digits
-                        and not isinstance(cell, Exact)
-                        and len(ways := _readings(digits)) == 1
-                    ):
+                for digits in () if isinstance(cell, Exact) else (number.digits, number.error):
+                    if digits and len(ways := _readings(digits)) == 1:
                         proofs.setdefault(ways[0], cell)
         return proofs
 

@@ -10,7 +10,6 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
 
 import openpyxl
 from openpyxl.cell.read_only import ReadOnlyCell
@@ -22,6 +21,8 @@ from figloom.core.errors import InputError
 from figloom.core.words import abridged
 from figloom.sources.tables.table import Exact, Grid, enforce_cell_limit
 
+# A ParseError of XML is a SyntaxError.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, OSError, SyntaxError)
 _MERGED = re.compile(r"""<(?:\w+:)?mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _HIDDEN = re.compile(r"""<(?:\w+:)?(row|col)( [^>]*\bhidden=["'](?:1|true)["'][^>]*)>""")
 
@@ -40,15 +41,7 @@ def grids(path: Path) -> list[Grid]:
                 if sheet not in sheets
             )
             return [_as_shown(_grid(path, sheet, formulas), sheet, hidden) for sheet in sheets]
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        KeyError,
-        ValueError,
-        OSError,
-        ParseError,
-        SyntaxError,
-    ) as error:
+    except _DAMAGE as error:
         raise InputError(
             f"{path} is not an Excel workbook that can be read.",
             "Save it as .xlsx without a password, or as CSV.",

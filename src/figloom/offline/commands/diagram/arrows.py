@@ -11,7 +11,7 @@ from figloom.ledger.pins import AttributePin, CountPin, EdgePin, GonePin, Pin
 from figloom.ledger.subjects import edges_between
 from figloom.offline.commands.diagram.state import document_of, new_id, nodes, setting
 from figloom.offline.commands.diagram.styles import Values, values_of
-from figloom.offline.commands.grammar import EditState, Effect, Form
+from figloom.offline.commands.grammar import EditState, Effect, Form, set_fields
 from figloom.offline.commands.names import ARROW, TO, Named
 from figloom.offline.commands.refusal import NoCommand, Unreadable
 from figloom.offline.commands.wording import A_BIT, points_of, text_of
@@ -31,9 +31,7 @@ def connect(
     names = nodes(state)
     edit = Effect()
     for source, target in product(names.many(sources).ids, names.many(targets).ids):
-        if source != target and (
-            names.is_within(source, target) or names.is_within(target, source)
-        ):
+        if source != target and names.are_nested(source, target):
             raise NoCommand("An arrow cannot join a group to one of its own parts.")
         present = [e for e in state.facts.edges if (e.source, e.target) == (source, target)]
         if present and values:
@@ -122,7 +120,7 @@ def reverse(state: EditState, things: str) -> Effect:
 
 
 def reversal(edge: Edge) -> JsonValue:
-    values: JsonValue = {
+    values: dict[str, JsonValue] = {
         "from": edge.end,
         "to": edge.start,
         "from_side": edge.to_side,
@@ -131,7 +129,7 @@ def reversal(edge: Edge) -> JsonValue:
         "to_at": edge.from_at,
         "via": [stop.model_dump(mode="json") for stop in reversed(edge.via)],
     }
-    return {"op": "set", "id": edge.id, "values": values}
+    return set_fields(edge.id, values)
 
 
 def _arrows(state: EditState, things: str) -> Named:
@@ -167,7 +165,7 @@ def route_around(state: EditState, things: str, *, side: str) -> Effect:
         for end in ("from", "to"):
             if arrow.attributes.get(f"{end}_side") == _OPPOSITE.get(side, ""):
                 steering[f"{end}_side"] = side
-        edit += Effect(({"op": "set", "id": arrow.id, "values": steering},))
+        edit += Effect((set_fields(arrow.id, steering),))
     drawn = (AttributePin(of=name, name="passes", value=side) for name in named.ids)
     return edit if side == "outside" else edit + Effect(pins=tuple(drawn))
 

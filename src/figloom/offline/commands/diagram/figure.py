@@ -9,7 +9,7 @@ from figloom.diagram.spec.document import Document, Group, Node, split_reference
 from figloom.ledger.pins import AttributePin
 from figloom.offline.commands.diagram.places import Axis, group_named
 from figloom.offline.commands.diagram.state import document_of
-from figloom.offline.commands.grammar import EditState, Effect, Form
+from figloom.offline.commands.grammar import EditState, Effect, Form, set_fields
 from figloom.offline.commands.refusal import NoCommand, Unreadable
 from figloom.offline.commands.sizes import (
     figure_setting,
@@ -29,7 +29,7 @@ def _set_height(state: EditState, points: float) -> Effect:
     box = state.facts.by_id[FIGURE_ID].box
     assert box
     is_taller = points > box.height
-    values: JsonValue = {
+    values: dict[str, JsonValue] = {
         "height": points,
         "aspect": round(box.width / points, 2) if is_taller else None,
     }
@@ -37,7 +37,7 @@ def _set_height(state: EditState, points: float) -> Effect:
     # At least half of the way, since a layout grows in steps.
     floor = {"value": round((box.height + points) / 2, 1), "relation": "at_least"}
     pins = (pin, pin.model_copy(update=floor)) if is_taller else (pin,)
-    return Effect(({"op": "set", "id": FIGURE_ID, "values": values},), (FIGURE_ID,), pins)
+    return Effect((set_fields(FIGURE_ID, values),), (FIGURE_ID,), pins)
 
 
 def _set_text_size(state: EditState, size: str) -> Effect:
@@ -120,7 +120,7 @@ def _main_line(node: Node) -> Node:
 def _transposed(document: Document, group: Group) -> tuple[JsonValue, ...]:
     """Rows become columns at every depth, so that what ran across still does."""
     inside = {node.id: node for node in walk(group)}
-    changes: dict[str, JsonValue] = {}
+    changes: dict[str, dict[str, JsonValue]] = {}
     for node in inside.values():
         way = str(getattr(node, "shape", "")).partition("trapezoid-")[2]
         if node.kind in ("row", "column"):
@@ -139,7 +139,7 @@ def _transposed(document: Document, group: Group) -> tuple[JsonValue, ...]:
             and {split_reference(end)[0] for end in rule.of} <= inside.keys()
         ):
             changes[rule.id] = {"same": "x" if rule.same == "y" else "y"}
-    return tuple({"op": "set", "id": name, "values": values} for name, values in changes.items())
+    return tuple(set_fields(name, values) for name, values in changes.items())
 
 
 def keep_layout(state: EditState) -> Effect:

@@ -15,7 +15,7 @@ from figloom.ledger.subjects import same_value
 from figloom.offline.commands.diagram.forms import NOUNS
 from figloom.offline.commands.diagram.places import axis_of
 from figloom.offline.commands.diagram.state import advance, document_of, items_of
-from figloom.offline.commands.grammar import EditState, Effect
+from figloom.offline.commands.grammar import EditState, Effect, set_fields
 from figloom.offline.commands.names import Names, UnknownName
 from figloom.offline.commands.refusal import NoCommand
 from figloom.offline.commands.wording import split_list
@@ -79,11 +79,11 @@ def _carry_field(ids: list[str], field: str, origin: EditState, state: EditState
     edit = Effect()
     for name in ids:
         if name in old and getattr(new[name], field, None) != getattr(old[name], field, None):
-            values: JsonValue = {field: getattr(new[name], field, None)}
+            values: dict[str, JsonValue] = {field: getattr(new[name], field, None)}
             pin = AttributePin(
                 of=name, name=field, value=origin.facts.by_id[name].attributes.get(field)
             )
-            edit += Effect(({"op": "set", "id": name, "values": values},), (name,), (pin,))
+            edit += Effect((set_fields(name, values),), (name,), (pin,))
     return edit
 
 
@@ -99,7 +99,7 @@ def _carry_element(name: str, origin: EditState, state: EditState) -> Effect:
         if "legend" in str(data.get("kind"))
         else {k: v for k, v in classes.items() if k not in target.classes}
     )
-    patch: list[JsonValue] = [{"op": "set", "id": FIGURE_ID, "values": {"classes": dict(needed)}}]
+    patch: list[JsonValue] = [set_fields(FIGURE_ID, {"classes": dict(needed)})]
     pins: list[Pin] = [*_differences(name, origin, state)]
     if isinstance(item, Edge | Overlay):
         patch += [{"op": "remove", "id": name}] if name in present else []

@@ -13,7 +13,7 @@ from figloom.diagram.spec.document import Group
 from figloom.diagram.spec.notation import parse_document
 from figloom.ledger.pins import AttributePin
 from figloom.offline.commands.diagram.state import document_of, items_of, with_shapes
-from figloom.offline.commands.grammar import EditState, Effect
+from figloom.offline.commands.grammar import EditState, Effect, set_fields
 from figloom.offline.commands.names import key, without_article
 from figloom.offline.commands.refusal import NoCommand
 from figloom.offline.commands.renaming import DrawnText, Renamer
@@ -112,11 +112,11 @@ def _rewrite(state: EditState, new: Mapping[DrawnText, str]) -> Effect:
             pin = pin.model_copy(update={"value": said, "relation": "contains"})
         if field == "entries":
             values: Any = {"classes": {drawn.path[1]: {"label": text}}}
-            edit += Effect(({"op": "set", "id": FIGURE_ID, "values": values},), (owner,), (pin,))
+            edit += Effect((set_fields(FIGURE_ID, values),), (owner,), (pin,))
             continue
         if owner not in items:
             pins = (pin,) * bool(text)
-            edit += Effect(({"op": "set", "id": owner, "values": {field: text}},), (owner,), pins)
+            edit += Effect((set_fields(owner, {field: text}),), (owner,), pins)
             continue
         if (state.facts.by_id[owner].kind, field, text) == ("text", "label", ""):
             raise NoCommand("That is all of its text.", f"Say: remove #{owner}")
@@ -124,9 +124,7 @@ def _rewrite(state: EditState, new: Mapping[DrawnText, str]) -> Effect:
             owner, items[owner].model_dump(mode="json", by_alias=True, exclude_defaults=True)
         )
         _put(dump, drawn.path, text)
-        edit += Effect(
-            ({"op": "set", "id": owner, "values": {field: dump[field]}},), (owner,), (pin,)
-        )
+        edit += Effect((set_fields(owner, {field: dump[field]}),), (owner,), (pin,))
     return edit
 
 

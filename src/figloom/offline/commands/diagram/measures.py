@@ -15,7 +15,7 @@ from figloom.ledger.pins import AlignedPin, AttributePin, Pin, SizePin, SpacedPi
 from figloom.ledger.pins.aligned import Along
 from figloom.offline.commands.diagram.shapes import outermost, shape_of, shifted, sized
 from figloom.offline.commands.diagram.state import document_of, new_id, nodes, setting, with_shapes
-from figloom.offline.commands.grammar import EditState, Effect, Form
+from figloom.offline.commands.grammar import EditState, Effect, Form, set_fields
 from figloom.offline.commands.names import Named
 from figloom.offline.commands.refusal import NoCommand, TwoReadings, Unreadable
 from figloom.offline.commands.sizes import USUAL_STEP, change_in, type_size_of
@@ -41,7 +41,7 @@ def nudge(state: EditState, things: str, length: str = "1mm", *, way: str) -> Ef
     for name in outermost(state, ids):
         by = sign * points_of(length)
         offset = shifted(state, name, (0, by) if axis else (by, 0))
-        operation: JsonValue = {"op": "set", "id": name, "values": {"offset": list(offset)}}
+        operation = set_fields(name, {"offset": list(offset)})
         pin = AttributePin(of=name, name=f"offset_{'xy'[axis]}", value=offset[axis])
         edit += Effect((operation,), (name,), (pin,))
     return edit
@@ -56,8 +56,7 @@ def _sizing(state: EditState, named: Named, dimension: str, length: float) -> Ef
     if not any(shape_of(state, name) for name in named.ids):
         return edit
     patch: list[JsonValue] = [
-        {"op": "set", "id": name, "values": sized(state, name, {dimension: length})}
-        for name in named.ids
+        set_fields(name, sized(state, name, {dimension: length})) for name in named.ids
     ]
     return Effect(tuple(patch), edit.elements, edit.pins)
 
@@ -97,7 +96,7 @@ def same_size(state: EditState, things: str, dimension: str, model: str = "") ->
     for each in _DIMENSIONS[same] if model else ():
         own, *others = (getattr(box, each) for box in _boxes(state, ids))
         if own < max(others):  # A rule makes all as large as the largest, the model too.
-            edit += Effect(({"op": "set", "id": list(ids), "values": {each: own}},))
+            edit += Effect((set_fields(ids, {each: own}),))
     return edit
 
 
@@ -179,12 +178,13 @@ def ruling(
         if rule.same in (same, *rivals) and set(rule.of) <= set(ids)
     ]
     patch: list[JsonValue] = [{"op": "remove", "id": old}] if old else []
-    kept = (document.nodes[ids[0]].offset or (0, 0))[axis] if axis is not None else 0
-    for name in ids[1:] if axis is not None else ():
-        offset = list(document.nodes[name].offset or (0, 0))
-        if axis is not None and offset[axis] != kept:
-            offset[axis] = kept
-            patch.append({"op": "set", "id": name, "values": {"offset": list(offset)}})
+    if axis is not None:
+        kept = (document.nodes[ids[0]].offset or (0, 0))[axis]
+        for name in ids[1:]:
+            offset = list(document.nodes[name].offset or (0, 0))
+            if offset[axis] != kept:
+                offset[axis] = kept
+                patch.append(set_fields(name, {"offset": list(offset)}))
     rule: JsonValue = {"id": new_id(state, f"same {same} {ids[0]}"), "same": same, "of": list(ids)}
     return Effect((*patch, {"op": "add", "rules": [rule]}), tuple(ids), pins)
 

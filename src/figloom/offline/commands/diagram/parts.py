@@ -21,7 +21,7 @@ from figloom.offline.commands.diagram.state import (
     with_shapes,
 )
 from figloom.offline.commands.diagram.styles import is_style
-from figloom.offline.commands.grammar import EditState, Effect, Form
+from figloom.offline.commands.grammar import EditState, Effect, Form, set_fields
 from figloom.offline.commands.names import ABOUT_THE_PICTURE, UnknownName
 from figloom.offline.commands.refusal import NoCommand, Unreadable
 from figloom.offline.commands.renaming import REMOVE
@@ -47,13 +47,11 @@ def _label_of(words: str, *, needs_capital: bool) -> str:
     )
     name = words[slice(*match.span("name"))] if match else words
     if mask(name).strip("\ue000"):
-        if any(_NOT_A_NAME.fullmatch(word) or is_style(word) for word in name.split()):
+        is_other = any(_NOT_A_NAME.fullmatch(word) or is_style(word) for word in name.split())
+        if is_other or (needs_capital and not name[0].isupper()):
             raise Unreadable(f"“{name}” may not be a label.")
-        if needs_capital and not name[0].isupper():
-            raise Unreadable(f"“{name}” may not be a label.")
-        name = (
-            name[0].upper() + name[1:] if name.split()[0].islower() and name[0].isascii() else name
-        )
+        if name.split()[0].islower() and name[0].isascii():
+            name = name[0].upper() + name[1:]
     return text_of(name)
 
 
@@ -76,7 +74,7 @@ def add_between(state: EditState, text: str, first: str, second: str) -> Effect:
     label = _label_of(text, needs_capital=False)
     document, names = document_of(state), nodes(state)
     start, end = names.one(first).id, names.one(second).id
-    if names.is_within(start, end) or names.is_within(end, start):
+    if names.are_nested(start, end):
         raise NoCommand("Nothing can go between an element and itself or its own group.")
     node_id, edit = _insertion(state, label, _place_towards(document, start, end))
     joins = [
@@ -134,8 +132,8 @@ def _splice(
             else EdgePin(source=source, target=node_id),
             EdgePin(source=source, target=target, present=False),
         )
-        values: JsonValue = {end: node_id, f"{end}_side": None, f"{end}_at": None}
-        edit += Effect(({"op": "set", "id": edge.id, "values": values},), (edge.id,), pins)
+        values: dict[str, JsonValue] = {end: node_id, f"{end}_side": None, f"{end}_at": None}
+        edit += Effect((set_fields(edge.id, values),), (edge.id,), pins)
     return edit
 
 

@@ -10,7 +10,7 @@ from figloom.core.geometry import Rect
 from figloom.diagram.spec.document import Document, Group
 from figloom.ledger.pins import InsidePin, OrderPin
 from figloom.offline.commands.diagram.state import document_of, emptied, new_id, nodes, spacers
-from figloom.offline.commands.grammar import EditState, Effect, Form
+from figloom.offline.commands.grammar import EditState, Effect, Form, set_fields
 from figloom.offline.commands.refusal import NoCommand, Unreadable
 
 Axis = Literal["x", "y"]
@@ -39,14 +39,6 @@ def axis_of(group: Group) -> Axis:
 def group_named(state: EditState, words: str) -> str:
     known = document_of(state).nodes
     return state.names.among(lambda e: isinstance(known.get(e.id), Group)).one(words).id
-
-
-def _two(state: EditState, first: str, second: str) -> tuple[str, str]:
-    names = nodes(state)
-    one, other = names.one(first).id, names.one(second).id
-    if names.is_within(one, other) or names.is_within(other, one):
-        raise NoCommand("An element cannot change places with itself or with its own group.")
-    return one, other
 
 
 def move_beside(state: EditState, thing: str, anchor: str, *, side: str) -> Effect:
@@ -102,8 +94,10 @@ def move_along(state: EditState, thing: str, *, side: str, to_end: bool) -> Effe
 
 
 def swap(state: EditState, first: str, second: str) -> Effect:
-    one, other = _two(state, first, second)
-    document = document_of(state)
+    document, names = document_of(state), nodes(state)
+    one, other = names.one(first).id, names.one(second).id
+    if names.are_nested(one, other):
+        raise NoCommand("An element cannot change places with itself or with its own group.")
     flows = {p.id: p for name in (one, other) if (p := document.parents[name]).kind == "flow"}
     patch = [operation for flow in flows.values() for operation in as_lines(state, flow)]
     patch.append({"op": "swap", "ids": [one, other]})
@@ -153,7 +147,7 @@ def as_lines(state: EditState, flow: Group) -> list[JsonValue]:
         layer_of[name], reach = layer, max(reach, boxes[name].right)
     order = sorted(boxes, key=lambda name: (layer_of[name], boxes[name].top))
     along, across = ("row", "column") if axis == "x" else ("column", "row")
-    patch: list[JsonValue] = [{"op": "set", "id": flow.id, "values": {"kind": along}}]
+    patch: list[JsonValue] = [set_fields(flow.id, {"kind": along})]
     patch += [{"op": "move", "id": name, "into": flow.id} for name in order]
     for number, names in groupby(order, key=layer_of.__getitem__):
         if len(members := list[JsonValue](names)) > 1:

@@ -13,7 +13,7 @@ from figloom.diagram.spec.notation import dump_document, parse_document
 from figloom.diagram.spec.patch import apply_patch
 from figloom.diagram.spec.shorthand import fresh_id
 from figloom.ledger.pins import AttributePin
-from figloom.offline.commands.grammar import EditState, Effect, with_pinned_attributes
+from figloom.offline.commands.grammar import EditState, Effect, set_fields, with_pinned_attributes
 from figloom.offline.commands.names import Named, Names, key
 from figloom.offline.commands.refusal import NoCommand
 
@@ -50,16 +50,16 @@ def with_shapes(state: EditState, words: str, names: Names | None = None) -> Nam
         raise
 
 
-def new_id(state: EditState, words: str, *also_taken: str) -> str:
+def new_id(state: EditState, words: str) -> str:
     document = document_of(state)
     stem = "-".join(word for word in key(words).split() if word.isascii() and word.isalnum())
-    taken = {FIGURE_ID, *state.facts.by_id, *(rule.id for rule in document.rules), *also_taken}
+    taken = {FIGURE_ID, *state.facts.by_id, *(rule.id for rule in document.rules)}
     return fresh_id(stem.lstrip("0123456789-")[:60] or "box", taken)
 
 
 def setting(named: Named, **values: Scalar) -> Effect:
     """Set fields that the facts report under the same names."""
-    operation: JsonValue = {"op": "set", "id": list(named.ids), "values": dict(values)}
+    operation = set_fields(named.ids, values)
     pins = tuple(
         AttributePin(of=subject, name=name, value=value)
         for subject in named.subjects

@@ -11,6 +11,7 @@ from figloom.ledger.pins import AttributePin, SamePin
 from figloom.offline.commands.colors import color_of
 from figloom.offline.commands.diagram.state import (
     document_of,
+    is_plain_group,
     items_of,
     nodes,
     setting,
@@ -123,7 +124,7 @@ def restyle(state: EditState, things: str, style: str) -> Effect:
 def _fields(document: Document, element_id: str) -> set[str]:
     if (item := items_of(document).get(element_id)) is None:  # A shape of a drawing.
         return {"color", "dashed", "muted", "emphasis"}
-    is_unframed = isinstance(item, Group) and item.frame in (None, "none") and not item.label
+    is_unframed = isinstance(item, Group) and is_plain_group(item)
     return set(type(item).model_fields) - ({"dashed"} if is_unframed else set())
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import JsonValue
 
 from figloom.ledger.pins import AttributePin
-from figloom.offline.commands.grammar import Effect
+from figloom.offline.commands.grammar import Effect, set_fields
 from figloom.offline.commands.refusal import Unreadable
 from figloom.offline.commands.wording import NUMBER, number_of
 
@@ -24,7 +24,7 @@ def override(ids: Sequence[str], **values: JsonValue) -> Effect:
         for name, value in values.items()
         if isinstance(value, str | int | float)
     ]
-    return Effect(({"op": "set", "id": [*ids], "values": values},), tuple(ids), tuple(pins))
+    return Effect((set_fields(ids, values),), tuple(ids), tuple(pins))
 
 
 def number(words: str) -> float:
