@@ -69,6 +69,18 @@ def test_a_box_and_arrows_are_added_among_the_shapes(figure):
     assert box(figure, "art.note").center == pytest.approx(place["at"], abs=1)
 
 
+@pytest.mark.parametrize(
+    ("node", "name"),
+    [({"label": "Wiki", "shape": "cylinder"}, "art.wiki"), ({"kind": "tokens"}, "tokens")],
+)
+def test_any_part_lands_where_it_is_dropped_and_shapes_stay_in_reach(figure, node, name):
+    (x, _), y = box(figure, "art.judge").center, box(figure, "art.two-lines").center_y
+    do(figure, "add", node=node, place={"side": "into", "of": "art", "at": [x, y]})
+    wanted = box(figure, "art.judge").center_x, box(figure, "art.two-lines").center_y
+    assert box(figure, name).center == pytest.approx(wanted, abs=1)
+    assert part_of(figure, "art.judge").is_canvas
+
+
 def test_a_drawn_arrow_is_retraced_and_reversed(figure):
     start, end = course(figure)
     wanted = [start, (end.x, end.y + 9)]

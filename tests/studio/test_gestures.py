@@ -320,3 +320,11 @@ def test_a_second_row_fills_the_cells_under_the_first_and_is_framed_in_place(roo
     assert box(figure, "offline").contains(box(figure, "web"))
     do(figure, "ungroup", ids=["offline"])
     assert "offline" not in figure.current.drawing.facts.by_id
+
+
+def test_a_box_added_by_an_empty_cell_fills_it(root):
+    cells = [*({"id": name, "label": name} for name in "abc"), {"id": "gap", "kind": "spacer"}]
+    grid = {"id": "g", "kind": "grid", "columns": 2, "children": cells}
+    figure = make_figure(root / "one", {"root": grid})
+    do(figure, "add", node={"label": "D"}, place={"side": "below", "of": "b"}, start="b")
+    assert tree(figure) == {"g": [*"abcd"]}

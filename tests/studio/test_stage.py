@@ -510,6 +510,16 @@ def test_a_drawing_is_finished_by_hand(page, root, address):
     expect(page.locator('[data-id="art.log-2"][aria-selected=true]')).to_be_attached()
 
 
+def test_a_large_drawings_shapes_are_reached_at_once_among_other_parts(page, root, address):
+    art = {"id": "art", "kind": "drawing", "markup": BOXES}
+    column = {"id": "main", "kind": "column", "children": [art, {"id": "key", "label": "Key"}]}
+    figure = make_figure(root / "one", {"width": "170pt", "root": column})
+    open_figure(page, address)
+    pull(page, spot(page, "art.two-lines"), 40, 0)
+    shows(page, 1)
+    assert figure.current.message.startswith('Move "Two lines"')
+
+
 def test_an_arrow_leaves_by_the_side_that_it_was_dragged_from(page, root, address):
     figure = make_figure(root / "one", chain("In", "Mid", "Out"))
     open_figure(page, address)

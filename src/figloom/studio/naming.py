@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from figloom.core.facts import FIGURE_ID, Facts, Problem
 from figloom.ledger.requests import Request
+from figloom.ledger.words import value
 from figloom.project.store.revision import Revision
 from figloom.studio.failures import QUOTED, for_the_page
 
@@ -20,6 +21,8 @@ class _Seen(Facts):
             return name
         if element.kind == "axis":
             return f"the {element_id.rpartition('.')[2].replace('-', ' ')}"
+        if caption := element.attributes.get("above") or element.attributes.get("below"):
+            return value(caption)
         if element.kind == "drawing":
             return "the drawing"
         inside = (each for each in self.elements if each.parent == element_id and each.label)

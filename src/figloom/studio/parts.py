@@ -23,10 +23,11 @@ from figloom.offline.commands.plot.marks import can_be_styled
 from figloom.plotting.overrides import FIELDS_BY_KIND
 from figloom.studio.gestures.content import inner_texts, renamer_of
 from figloom.studio.gestures.drawings import Canvas, path_data
-from figloom.studio.gestures.gesture import called
+from figloom.studio.gestures.gesture import box_of, called
 from figloom.studio.ink import Ink, Words
 
 _HELD = {"children", "root", "edges", "rules", "overlays", "edits"}
+_CANVAS_SHARE = 0.35
 _TICKS = ("dashed", "muted", "emphasis")
 _ROLES: dict[type, str] = {Document: "figure", Group: "group", Edge: "arrow", Overlay: "overlay"}
 
@@ -60,6 +61,8 @@ class Part:
     """Of a picture from a file, the fractions that its box shows: left, top, right and bottom."""
     shape: str | None = None
     """Which sort of part of a drawing it is, if it is one. These move freely."""
+    is_canvas: bool = False
+    """Of a drawing that is much of the figure, and of its shapes, which then count as its parts."""
 
 
 def parts_of(drawing: Drawing, palette: Mapping[str, str], can: Capabilities) -> list[Part]:
@@ -70,6 +73,9 @@ def parts_of(drawing: Drawing, palette: Mapping[str, str], can: Capabilities) ->
     canvas = cache(partial(Canvas, state))
     document = document_of(state) if can.has_document else None
     items = {FIGURE_ID: document, **items_of(document)} if document else {}
+    least = _CANVAS_SHARE * box_of(state, FIGURE_ID).area if document else 0
+    drawings = {each.parent for each in facts.elements if document and shape_of(state, each.id)}
+    canvases = {name for name in drawings if name and box_of(state, name).area > least}
     for element in facts.elements:
         is_cell = element.kind == "part" and facts.by_id[element.parent or ""].kind != "drawing"
         if is_cell or element.box is None:
@@ -85,6 +91,7 @@ def parts_of(drawing: Drawing, palette: Mapping[str, str], can: Capabilities) ->
             box=element.box,
             evidence=element.evidence,
             is_seen=element.id != FIGURE_ID and not is_invisible(element),
+            is_canvas=not canvases.isdisjoint((element.id, element.parent)),
             words=ink.words(element.id, own) if document else ink.plot_words(element, own),
         )
         if element.id in items:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, product
 from math import hypot
 from statistics import median_low
+from typing import cast, get_args
 from xml.etree import ElementTree
 
 from fontTools.misc.transform import Identity, Transform
@@ -14,8 +15,9 @@ from figloom.core.facts import FIGURE_ID
 from figloom.core.geometry import Pair, Rect
 from figloom.diagram.artwork.editing import copy_of, with_elements
 from figloom.diagram.artwork.survey import Part, Survey, survey_of
+from figloom.diagram.scene.outlines import detail, outline
 from figloom.diagram.scene.paths import around, flattened, transformed
-from figloom.diagram.scene.shapes import Segment
+from figloom.diagram.scene.shapes import Body, BodyShape, Segment, Style
 from figloom.diagram.spec.document import split_reference
 from figloom.diagram.spec.shorthand import fresh_id
 from figloom.offline.commands.diagram.shapes import scale_of, shape_of
@@ -24,6 +26,9 @@ from figloom.offline.commands.grammar import EditState, Effect
 from figloom.studio.gestures.gesture import box_of, setting
 
 ARROW_ROOM = 18
+DRAWABLE = ("box", "text", "op")
+_ROOMS = {"diamond": (1.5, 1.6), "cylinder": (1, 1.6), "trapezoid-right": (1, 1.6)}
+"""How much wider and higher than a plain box a shape must be for the same words."""
 _CLEARANCE, _SEARCH_STEP, _SEARCH_REACH = 3, 4, 240
 _USUAL_TYPE, _ADVANCE, _LEADING, _PADDING = 8.0, 0.56, 1.2, 5
 
@@ -58,24 +63,23 @@ class Canvas:
             return 1.5 * self._type_size, 1.5 * self._type_size
         width, height = _ADVANCE * max(map(len, lines)), _LEADING * len(lines)
         room = 2 * _PADDING * (node.get("kind") != "text")
-        return width * self._type_size + room, height * self._type_size + room
+        across, down = _ROOMS.get(str(node.get("shape")), (1, 1))
+        return across * (width * self._type_size + room), down * (height * self._type_size + room)
 
-    def adding(self, node: Mapping[str, JsonValue], box: Rect) -> Effect:
+    def adding(self, node: Mapping[str, JsonValue], stem: str, box: Rect) -> Effect:
         """A box, words or an operator, in the theme's paint and the drawing's size of type."""
         label, kind = str(node.get("label") or ""), node.get("kind", "box")
-        name = self._new_name(label if label[:1].isalpha() else str(kind))
+        name = self._new_name(stem)
         box = Rect.bounding(self.to_page.inverse().transformPoints([box[:2], box[2:]]))
         words = _element("text", x=box.center_x, y=box.center_y, font_size=self._type_size)
         words.attrib |= {"text-anchor": "middle", "dominant-baseline": "middle"}
         words.text, elements = label, [words] * bool(label)
         if kind != "text":
-            x, y, width, height = box.corner_and_size
-            radius = height / 2 if kind == "op" else 3
-            elements.insert(0, _element("rect", x=x, y=y, width=width, height=height, rx=radius))
-            words.set("part", name)
+            elements[:0] = _body("ellipse" if kind == "op" else node.get("shape"), box)
         elif not label:
             raise InputError("A text needs words.")
-        elements[0].set("id", name)
+        for element in elements:
+            element.set("id" if element is elements[0] else "part", name)
         return self._with(elements, [name])
 
     def copying(self, ids: Sequence[str]) -> Effect:
@@ -143,6 +147,17 @@ def backwards(course: Sequence[Segment]) -> list[Segment]:
 
 def path_data(course: Iterable[Segment]) -> str:
     return "".join(verb + " ".join(f"{x:.2f} {y:.2f}" for x, y in at) for verb, at in course)
+
+
+def _body(shape: JsonValue, box: Rect) -> Iterator[ElementTree.Element]:
+    if shape not in get_args(BodyShape):
+        x, y, width, height = box.corner_and_size
+        yield _element("rect", x=x, y=y, width=width, height=height, rx=3)
+        return
+    body = Body(cast(BodyShape, shape), box, Style())
+    yield ElementTree.Element("path", d=path_data(outline(body)))
+    if lines := detail(body):
+        yield ElementTree.Element("path", d=path_data(lines), fill="none")
 
 
 def _element(tag: str, **lengths: float) -> ElementTree.Element:

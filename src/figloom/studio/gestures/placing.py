@@ -19,7 +19,7 @@ from figloom.offline.commands.diagram.places import as_lines, beside
 from figloom.offline.commands.diagram.shapes import outermost, shape_of
 from figloom.offline.commands.diagram.state import document_of, is_plain_group, new_id, spacers
 from figloom.offline.commands.grammar import EditState, Effect
-from figloom.studio.gestures.drawings import ARROW_ROOM, Canvas, naming
+from figloom.studio.gestures.drawings import ARROW_ROOM, DRAWABLE, Canvas, naming
 from figloom.studio.gestures.gesture import Distance, Gesture, OnParts, Way, box_of, called, setting
 
 ROUTE_HINTS = dict.fromkeys(
@@ -73,6 +73,8 @@ class Place(Value):
         """Beside a part that hangs under a row is under the row's next part, if that is free."""
         parents = document_of(state).parents
         line = parents.get(self.of)
+        if line and line.kind == "grid" and self.side in _WAYS:
+            return self._in_grid(state, line)
         outer = line and parents.get(line.id)
         if not (line and outer and self.side in _WAYS and is_plain_group(line)):
             return self
@@ -90,6 +92,18 @@ class Place(Value):
             following = following.children[-is_after]
         side = next(s for s, way in _WAYS.items() if way == (across, 1 if is_after else -1))
         return self.model_copy(update={"side": side, "of": following.id})
+
+    def _in_grid(self, state: EditState, grid: Group) -> "Place":
+        """The next cell that way, if it is empty."""
+        (axis, sign), columns = _WAYS[self.side], grid.columns
+        cells = [each.id for each in grid.children if not each.anchor]
+        if not columns or self.of not in cells:
+            return self
+        here = cells.index(self.of)
+        there = here + sign * (columns if axis else 1)
+        is_next = 0 <= there < len(cells) and (axis or there // columns == here // columns)
+        is_empty = is_next and state.facts.by_id[cells[there]].kind == "spacer"
+        return Place(side="instead_of", of=cells[there]) if is_empty else self
 
     def levelling(self, state: EditState, name: str) -> Effect:
         """A rule that puts a new part level with those that already hang under the same row."""
@@ -179,9 +193,8 @@ class Add(Gesture):
 
     def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
         label, kind = str(self.node.get("label") or ""), str(self.node.get("kind", "box"))
-        effect = (
-            self._drawn(state) if self.place.in_drawing(state) else self._put(state, label, kind)
-        )
+        put = self._drawn if self.place.in_drawing(state) else self._put
+        effect = put(state, new_id(state, label if label[:1].isalpha() else kind))
         [name] = effect.elements
         effect += naming(state, self.start, self.end) + self._arrows(state, name)
         if label:
@@ -195,16 +208,22 @@ class Add(Gesture):
         else:
             yield from _placed(f"Add {what}{told}", effect, self.place.pins(state, [name]))
 
-    def _put(self, state: EditState, label: str, kind: str) -> Effect:
-        name = new_id(state, label if label[:1].isalpha() else kind)
+    def _put(self, state: EditState, name: str) -> Effect:
         insertion: dict[str, JsonValue] = {"op": "insert", "node": self.node | {"id": name}}
         place = self.place.in_open_cell(state)
         effect = Effect(tuple(place.preparation(state))) + place.taking([insertion], [name])
         return effect + place.levelling(state, name)
 
-    def _drawn(self, state: EditState) -> Effect:
+    def _drawn(self, state: EditState, name: str) -> Effect:
+        """What cannot be made of plain shapes floats over the drawing."""
         canvas = Canvas(state, self.place.of)
-        return canvas.adding(self.node, self.place.spot(canvas, *canvas.size_for(self.node)))
+        spot = self.place.spot(canvas, *canvas.size_for(self.node))
+        if self.node.get("kind", "box") in DRAWABLE:
+            return canvas.adding(self.node, name, spot)
+        whole = box_of(state, canvas.id)
+        offset: JsonValue = [round(spot.middle(axis) - whole.middle(axis), 2) for axis in (0, 1)]
+        node = self.node | {"id": name, "anchor": canvas.id, "offset": offset}
+        return Effect(({"op": "insert", "node": node, "after": canvas.id},), (name,))
 
     def _arrows(self, state: EditState, name: str) -> Effect:
         start, effect = self.start, Effect()
@@ -234,9 +253,9 @@ class Move(OnParts):
         # Within its own grid it takes another cell, and the cells between close up.
         grid = document.parents.get(place.of)
         stays = [n for n in ids if document.parents[n] is grid and grid.kind == "grid"]
-        shuffles = len(stays) == len(ids) and place.side in ("left_of", "right_of")
-        patch = [*place.preparation(state), *spacers(state, [] if shuffles else ids)]
         cell = place.in_open_cell(state, ids)
+        shuffles = len(stays) == len(ids) and cell.side in ("left_of", "right_of")
+        patch = [*place.preparation(state), *spacers(state, [] if shuffles else ids)]
         moves = cell.taking([{"op": "move", "id": name} for name in ids], ids).patch
         if shuffles:
             side = "before" if place.side == "left_of" else "after"

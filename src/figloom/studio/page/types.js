@@ -102,6 +102,7 @@
  * @property {boolean} is_seen
  * @property {{ path: (string | number)[], text: string, boxes: Box[] }[]} words
  * @property {string | null} shape
+ * @property {boolean} is_canvas
  * @property {"figure" | "group" | "leaf" | "arrow" | "overlay" | "mark"} role
  * @property {Record<string, unknown>} values
  * @property {string[] | null} fields

@@ -206,11 +206,7 @@ export function actionsOf(hand) {
         name: "Select all",
         key: "Ctrl A",
         applies: isDiagram,
-        run: () => hand.select(
-            parts.some(isNode)
-              ? parts.filter((part) => isNode(part) && part.is_seen)
-              : loose(parts.filter(isMovable)),
-          ),
+        run: () => hand.select(loose(parts.filter((part) => isMovable(part) && part.is_seen))),
       },
       { ...sending("Add a brace", "span", thingIds, { kind: "brace" }), applies: things.length },
       {

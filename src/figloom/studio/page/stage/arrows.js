@@ -3,7 +3,7 @@
 import { svg } from "../shell/dom.js";
 import { addition } from "./drags.js";
 import { SIDES, newDropAt, spotOf } from "./drops.js";
-import { beyond, clamp, distance, gapTo, least, rounded, snapping, spotIn } from "./geometry.js";
+import { beyond, clamp, distance, gapTo, grown, least, rounded, snapping, spotIn } from "./geometry.js";
 import { holds, isEnd, isNode, isWithin, rectangle } from "./parts.js";
 
 /** @import { Drag, Hand } from "./hand.js" */
@@ -35,18 +35,22 @@ export function endAt(parts, point, reach = 0) {
     near.filter((each) => !lieOn(each)),
     ({ box }) => box[2] * box[3],
   );
-  const cell = Object.entries(part?.cells ?? {}).find(([, box]) => !gapTo(box, point));
-  return part && cell ? { id: cell[0], box: cell[1], name: `a cell of ${part.name}` } : part;
+  const isDrawing = part?.kind === "drawing";
+  if (!part || (isDrawing && gapTo(grown(part.box, -RIM), point))) return part;
+  const cells = Object.entries(part.cells).filter(([, box]) => !gapTo(box, point));
+  const [id, box] = least(cells, ([, [, , width, height]]) => width * height) ?? [];
+  return id && box ? { id, box, name: `a ${isDrawing ? "shape" : "cell"} of ${part.name}` } : part;
 }
 
 /** For the keyboard, a point on each thing that an arrow could end on. @param {Part[]} parts */
 function endStops(parts) {
   return parts
     .filter((part) => isEnd(part) && (part.shape ?? "box") === "box")
-    .flatMap(({ role, box, cells }) => {
+    .flatMap(({ role, kind, box, cells }) => {
       const inner = Object.values(cells).map((cell) => spotIn(cell));
       /** @type {Point} */
       const rim = [spotIn(box)[0], box[1] - 0.5];
+      if (kind === "drawing") return [rim];
       return [role !== "group" && !inner.length ? spotIn(box) : rim, ...inner];
     });
 }
@@ -144,7 +148,7 @@ export function connecting(hand, source, start, side) {
       const isBeside = !off[1 - axis] && gapTo(owner.box, point) < 60;
       const drop = isBeside
         ? { side: SIDES[axis][Number(off[axis] > 0)], of: owner }
-        : newDropAt(parts, BOX.node, point);
+        : newDropAt(parts, point);
       const outcome = addition(hand, BOX, drop, { start: owner });
       return { ...outcome, shapes: [...outcome.shapes, sketch([exit(source.box, point), point])] };
     },

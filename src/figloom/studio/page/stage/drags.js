@@ -31,7 +31,7 @@ export function framing(hand, start, kept) {
       const inside = parts.filter(
         (part) => part.is_seen && (isMovable(part) || !hand.isDiagram) && encloses(box, part.box),
       );
-      const held = inside.some(isNode) ? inside.filter(isNode) : loose(inside);
+      const held = loose(inside);
       return {
         shapes: [
           rectangle(box, "frame"),
@@ -43,8 +43,9 @@ export function framing(hand, start, kept) {
   };
 }
 
-/** Of a drawing's shapes, those that no other takes along. @param {Part[]} parts */
-export function loose(parts) {
+/** Without the shapes that another takes along. A canvas gives way to its own. @param {Part[]} all */
+export function loose(all) {
+  const parts = all.filter(({ is_canvas, shape }) => shape || !is_canvas);
   const outer = parts.filter((part) => !(part.shape && parts.some((each) => holds(each, part))));
   return outer.some(({ shape }) => shape === "box")
     ? outer.filter(({ shape }) => shape !== "arrow")
@@ -130,7 +131,7 @@ export function move(hand, nodes, { side, of }) {
 
 /** @param {Hand} hand @param {Preset} preset @param {Point} start @returns {Drag} */
 export function adding(hand, preset, start) {
-  return { start, at: (point) => addition(hand, preset, newDropAt(hand.parts, preset.node, point)) };
+  return { start, at: (point) => addition(hand, preset, newDropAt(hand.parts, point)) };
 }
 
 /**

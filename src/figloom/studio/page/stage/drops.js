@@ -73,23 +73,19 @@ export function dropAt(parts, moving, point) {
   return isOver ? { side: SIDES[axis][1 - way], of } : null;
 }
 
-/** Whether it can be made of a drawing's own shapes. @param {Record<string, unknown>} node */
-export const isDrawable = ({ kind, shape }) => !shape && /^(box|text|op)$/.test(String(kind));
-
 /**
  * Where a new part lands. On a drawing it stays where it is let go.
  * @param {Part[]} parts
- * @param {Record<string, unknown>} node
  * @param {Point} point
  * @returns {Drop | null}
  */
-export function newDropAt(parts, node, point) {
+export function newDropAt(parts, point) {
+  const isAlone = parts.filter(({ role, values }) => role === "leaf" && !values.anchor).length < 2;
   const of = parts.find(
-    ({ id, box, parent }) =>
-      gapTo(box, point) <= (parent ? 0 : 2 * FAR) &&
-      parts.some((each) => each.shape && each.parent === id),
+    ({ is_canvas, shape, box }) =>
+      is_canvas && !shape && gapTo(box, point) <= (isAlone ? 2 * FAR : 0),
   );
-  return of && isDrawable(node) ? { side: "into", of, at: point } : dropAt(parts, [], point);
+  return of ? { side: "into", of, at: point } : dropAt(parts, [], point);
 }
 
 /**

@@ -1,7 +1,6 @@
 // Dragging the ends and the stretches of a line in a drawing. No router knows of these.
 
 import { svg } from "../shell/dom.js";
-import { endAt } from "./arrows.js";
 import { AXES, beyond, distance, gapTo, grown, least, snapping, spotIn } from "./geometry.js";
 import { rectangle } from "./parts.js";
 
@@ -108,7 +107,10 @@ function retracing(hand, line, knots, held, start) {
       const snap = snapping([...loose, 0, 0], marks, reach);
       /** @type {Point} */
       let point = [loose[0] + snap.step[0], loose[1] + snap.step[1]];
-      const found = isEnd && reach ? endAt(boxes, point, reach) : undefined;
+      const found = least(
+        boxes.filter(({ box }) => isEnd && reach && gapTo(box, point) <= reach),
+        ({ box }) => box[2] * box[3],
+      );
       // Within a frame that the line already lies in, only its very edge attracts.
       const isNear = found && distance(onRim(found.box, point), point) <= reach;
       const isFrame = found && knots.every(({ at }) => !gapTo(found.box, at));

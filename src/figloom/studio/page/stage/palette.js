@@ -4,7 +4,7 @@ import { ask, failureOf } from "../shell/api.js";
 import { button, capitalized, fill, h, icon } from "../shell/dom.js";
 import { toast } from "../shell/messages.js";
 import { adding, addition } from "./drags.js";
-import { SIDES, arrowAcross, asideOf, isDrawable } from "./drops.js";
+import { SIDES, arrowAcross, asideOf } from "./drops.js";
 import { axisOf, isNode, parentOf, rootOf } from "./parts.js";
 import { hasLeft } from "./pointing.js";
 import { pictogram, popup } from "./popups.js";
@@ -76,10 +76,9 @@ const UNOFFERED = ["svg", "drawing", "panel"];
 function usualDrop({ parts, selected }, { node }) {
   const [root, last] = [rootOf(parts), selected.filter(isNode).at(-1)];
   if (!root) return null;
-  const shape = selected.findLast((part) => part.shape);
-  if (isDrawable(node) && shape) return { side: "right_of", of: shape };
-  if (isDrawable(node) && parts.some((part) => part.shape && part.parent === root.id))
-    return { side: "into", of: root };
+  const own = selected.at(-1) ?? parts.find(({ is_canvas }) => is_canvas);
+  if (own?.is_canvas && node.kind !== "legend" && !node.children)
+    return { side: own.shape ? "right_of" : "into", of: own };
   const isEmpty = root.role === "group" && !parts.some(isNode);
   if (node.kind === "legend" && !isEmpty) return { side: "below", of: root };
   const of = last ?? root;

@@ -37,7 +37,8 @@ export const isNode = ({ role, parent }) =>
 export const isMovable = (part) => isNode(part) || Boolean(part.shape);
 
 /** Whether an arrow can end on it. @param {Part} part */
-export const isEnd = (part) => (part.shape ? !part.course : isNode(part) && part.is_seen);
+export const isEnd = (part) => 
+  part.shape ? part.is_canvas && !part.course : isNode(part) && part.is_seen && !part.is_canvas;
 
 /** Where an arrow's label is drawn. It is all of an arrow that can be shifted. @param {Part} part */
 export const labelBoxOf = ({ role, words }) =>

@@ -88,12 +88,12 @@ export function listenForPointing(hand, overlay) {
 }
 
 /**
- * What lies in a panel or a drawing is reached once that is selected.
+ * What lies in a panel or a small drawing is reached once that is selected.
  * @param {Hand} hand
  * @param {Part | undefined} part
  */
 function reached({ parts, selected }, part) {
-  const owner = part?.role === "mark" ? lineOf(parts, part).find(isNode) : undefined;
+  const owner = part?.role === "mark" && !part.is_canvas ? lineOf(parts, part).find(isNode) : undefined;
   return owner && !selected.some((each) => isWithin(parts, each, [owner])) ? owner : part;
 }
 
@@ -131,7 +131,8 @@ function dragFrom(hand, { event, part: pressed, handle, isOnWords }) {
     hand.select([pressed]);
     return shifting(hand, [pressed], start);
   }
-  if (!part || !isMovable(part) || event.shiftKey)
+  const isGround = part?.is_canvas && !part.shape && !selected.includes(part);
+  if (!part || !isMovable(part) || event.shiftKey || isGround)
     return framing(hand, start, event.shiftKey ? selected : []);
   // What lies in a selected group moves by itself, unless several things are selected.
   if (selected.length < 2 || !isWithin(parts, part, selected)) hand.select([part]);
