@@ -183,3 +183,31 @@ def test_a_pin_may_name_a_drawings_shape_without_the_drawing(figure):
 def test_a_remark_on_an_obstacle_does_not_cost_a_faulty_change_its_repair(figure):
     faulty = edit(WARM, [setting("decoder", color="red")], [pinned("decoder", "colour", "red")])
     assert tell(figure, WARM, models([{**faulty, "obstacle": "Red is the warmest."}, WARMED])).ok
+
+
+def two_boxes(gap):
+    box = "<rect id='{0}' x='{1}' width='60' height='{3}'/><text x='{2}' y='15'>{0}</text>"
+    markup = box.format("first", 0, 23, 24) + box.format("second", 60 + gap, 78 + gap, 40)
+    return {"root": {"id": "fig", "kind": "drawing", "markup": markup}}
+
+
+def test_crowding_that_code_measures_goes_back_once_before_the_critic(tmp_path):
+    figure = start(tmp_path / "drawn", two_boxes(40))
+    message, claim = "they seem unrelated to me", {"elements": ["fig"]}
+    replies = [
+        {**edit(message, [], **claim), "description": two_boxes(gap), "recompose": True}
+        for gap in (2, 12)
+    ]
+    scripted = models(replies)
+    assert tell(figure, message, scripted).ok
+    assert scripted.agents == ["editor", "editor", "turn critic"]
+    assert "2.0 pt from first" in text_of(scripted.asked("editor")[1])
+    assert not figure.current.drawing.problems
+
+
+def test_the_editor_of_a_drawing_is_not_taught_groups_and_edges(tmp_path, figure):
+    drawn, scripted = start(tmp_path / "drawn", two_boxes(40)), models(WARMED)
+    recoloured = models(edit(WARM, [setting("fig.first", color="red")]))
+    assert tell(figure, WARM, scripted).ok and tell(drawn, WARM, recoloured).ok
+    assert "from_side" in text_of(scripted.asked("editor")[0])
+    assert "from_side" not in text_of(recoloured.asked("editor")[0])

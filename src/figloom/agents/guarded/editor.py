@@ -11,7 +11,7 @@ from figloom.agents.briefing.showing import show_description, tagged
 from figloom.agents.briefing.turn import TurnContext
 from figloom.agents.grounding import ungrounded
 from figloom.agents.guarded.candidate import Candidate
-from figloom.agents.guarded.findings import by_id, findings, too_high
+from figloom.agents.guarded.findings import by_id, findings, ill_made
 from figloom.agents.guarded.layouts import allowed_height, best_layout, ceiling_of
 from figloom.agents.guarded.memory import background, departed
 from figloom.agents.guarded.proposals import Edit, draw_proposal, read_as
@@ -160,7 +160,7 @@ class Editor:
             and tagged("left", medium.condense(context.leaving.description)),
             attempt=_attempt(last, base),
             was_applied=base is last.drawing,
-            findings=[*findings(last), *too_high(last)],
+            findings=[*findings(last), *ill_made(last)],
             blemishes=last.blemishes,
             ungrounded=[by_id(problem) for problem in last.ungrounded],
         )

@@ -8,7 +8,7 @@ from figloom.agents.guarded.candidate import Candidate
 from figloom.agents.guarded.choice import conclude, most_promising_blocked, rank, starting
 from figloom.agents.guarded.critic import Critic
 from figloom.agents.guarded.editor import Editor
-from figloom.agents.guarded.findings import findings
+from figloom.agents.guarded.findings import findings, ill_made
 from figloom.agents.guarded.memory import remember
 from figloom.agents.guarded.proposals import Edit, draw_proposal
 from figloom.agents.guarded.review import NewVerdict, Review
@@ -64,7 +64,7 @@ async def _checked_edit(editor: Editor, last: Candidate, number: int) -> Candida
     """What code finds goes back once, before a critic is paid for."""
     first = await editor.edit(last, number)
     gave_up = first.proposal.obstacle and (first.is_unchanged or first.may_meet_something)
-    if gave_up or not (findings(first) or (first.excess and number == 1)):
+    if gave_up or not (findings(first) or (ill_made(first) and number == 1)):
         return first
     with suppress(ReplyError, BudgetError):  # The first try may still be worth having.
         second = await editor.edit(first, number)

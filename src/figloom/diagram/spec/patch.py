@@ -320,7 +320,7 @@ class Remove(Value):
 class Replace(Value):
     """{"op":"replace","id":ID,"node":{...}} puts a node in another's place. Edges stay on the ids
     that remain. With "old" and "new" in place of "node", it replaces one passage of a drawing's
-    markup: do that, and never resend it all."""
+    markup, which suits a small change."""
 
     op: Literal["replace"]
     id: str

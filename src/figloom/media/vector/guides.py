@@ -20,6 +20,8 @@ from figloom.style.theme import THEME_NAMES, load_theme
 from figloom.style.venues import find_venue, print_width
 
 _HINTS = ("from_side", "to_side", "from_at", "to_at", "around", "via", "label_offset")
+_AROUND_A_DRAWING = ("figure", "row", "column", "drawing", "part", "legend", "text", "image")
+"""A figure of these kinds alone has no use for the rest of the format."""
 
 
 def guide(brief: Brief, paints: bool) -> str:
@@ -46,8 +48,9 @@ def digest(kinds: Collection[str], topic: str, paints: bool) -> str:
     shared = {"kind", *BaseNode.model_fields}
     wanted = {*kinds, "box", *(kind for kind in LEAF_KINDS if re.search(rf"\b{kind}s?\b", topic))}
     leaves = {kind: leaf for kind, leaf in LEAF_KINDS.items() if kind != "spacer"}
+    is_drawn = "drawing" in kinds and wanted <= {"box", *_AROUND_A_DRAWING} and "box" not in kinds
     return render_prompt(
-        "media/vector/prompts/digest.md",
+        f"media/vector/prompts/{'drawn_digest' if is_drawn else 'digest'}.md",
         leaves=[
             (k, _fields(leaf, shared), _about(leaf)) for k, leaf in leaves.items() if k in wanted
         ],
