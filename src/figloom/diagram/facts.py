@@ -1,13 +1,16 @@
 """What was drawn, in the terms that pins, edits and diffs use."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from figloom.core.facts import FIGURE_ID, Element, Facts, Scalar
 from figloom.core.geometry import Rect
 from figloom.diagram.checks.subject import Subject
+from figloom.diagram.elements.connectors import edge_hints, edge_look
 from figloom.diagram.elements.overlays import overlay_attributes
 from figloom.diagram.layout.layout import Layout
-from figloom.diagram.route.facts import edge_facts
+from figloom.diagram.scene.paths import length_of
+from figloom.diagram.scene.tracing import bends_of, heading, swing_of
 from figloom.diagram.spec.document import Document, Group
 
 
@@ -26,7 +29,6 @@ def gather_facts(subject: Subject) -> Facts:
         },
         box=_rounded(Rect.sized(0, 0, scene.width, scene.height)),
     )
-    edges = edge_facts(document, layout.context, scene, subject.meetings)
     overlays = (
         Element(
             id=overlay.id,
@@ -36,7 +38,7 @@ def gather_facts(subject: Subject) -> Facts:
         )
         for overlay, drawn in zip(document.overlays, scene.overlays, strict=True)
     )
-    return Facts(elements=(figure, *_nodes(document, layout), *edges, *overlays))
+    return Facts(elements=(figure, *_nodes(document, layout), *_edges(subject), *overlays))
 
 
 def _nodes(document: Document, layout: Layout) -> Iterator[Element]:
@@ -64,5 +66,35 @@ def _nodes(document: Document, layout: Layout) -> Iterator[Element]:
             )
 
 
+def _edges(subject: Subject) -> Iterator[Element]:
+    """What was asked, and what was drawn."""
+    crossings = Counter(edge.id for met in subject.meetings for edge in (met.one, met.other))
+    for edge, drawn in zip(subject.document.edges, subject.scene.edges, strict=True):
+        path, bends = subject.paths[edge.id], bends_of(drawn)
+        look = edge_look(edge, subject.layout.context)
+        measured: dict[str, Scalar] = {
+            "bends": bends,
+            "straight": not bends,
+            "crossings": crossings[edge.id],
+            "length": round(length_of(path), 1),
+            "line_width": look.thickness / (2 if edge.style == "block" else 1),
+            "passes": swing_of(path) if bends else None,
+            "leaves_by": heading(path),
+            "arrives_by": heading(path[::-1]),
+        }
+        asked = {"label": edge.label, **look.attributes, **edge_hints(edge)}
+        across, down = edge.label_offset or (0, 0)
+        asked |= {"label_offset_x": across or None, "label_offset_y": down or None}
+        yield Element.model_construct(
+            id=edge.id,
+            kind="edge",
+            attributes=asked | measured,
+            box=_rounded(Rect.bounding(drawn.points)),
+            source=edge.start or "",
+            target=edge.end or "",
+            evidence=edge.evidence,
+        )
+
+
 def _rounded(box: Rect) -> Rect:
-    return Rect.sized(*(round(value, 2) for value in box.corner_and_size))
+    return Rect.sized(*[round(value, 2) for value in box.corner_and_size])

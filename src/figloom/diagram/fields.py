@@ -1,7 +1,7 @@
 """What all elements of a document share."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import ConfigDict, Field, GetPydanticSchema, WithJsonSchema
 from pydantic_core import core_schema
@@ -16,6 +16,7 @@ _CUT_COMMAND = re.compile(r"\$[^$\n]*\n(abla|eq|eg|otin|u)(?![A-Za-z])[^$]*\$")
 _LENGTH = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+))\s*(pt|mm|cm|in|inch|inches|)")
 _UNITS = {"mm": MILLIMETRE, "cm": 10 * MILLIMETRE, "in": INCH}
 _LONGEST = 60 * INCH
+_ELLIPSES = ("...", "…", "⋯", "⋮", r"$\cdots$", r"$\dots$", r"$\ldots$", r"$\vdots$")
 
 
 def _points(value: object, least: float, words: tuple[str, ...]) -> object:
@@ -133,19 +134,13 @@ class Cell(Styled):
 
     @property
     def is_gap(self) -> bool:
-        return self.text in (
-            "...",
-            "…",
-            "⋯",
-            "⋮",
-            r"$\cdots$",
-            r"$\dots$",
-            r"$\ldots$",
-            r"$\vdots$",
-        )
+        return self.text in _ELLIPSES
 
 
 class BaseNode(Styled):
+    has_main_words: ClassVar[bool] = True
+    """Whether its label is set larger than its other words."""
+
     id: Id
     label: Words = ""
     """A box's words, a group's title, or the name under a glyph."""
@@ -175,11 +170,6 @@ class BaseNode(Styled):
     """It floats over the figure by this node, takes no room, and may overlap."""
     at: Spot = "center"
     """The point of its anchor that it is centred on, or the side that it stands beside."""
-
-    @property
-    def has_main_words(self) -> bool:
-        """Whether its label is set larger than its other words."""
-        return True
 
     def span(self, axis: int) -> float | str | None:
         return self.height if axis else self.width

@@ -1,7 +1,7 @@
 """What an element draws with, and what it hands back."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import field, replace
 from typing import Literal
 
@@ -11,7 +11,7 @@ from figloom.core.geometry import Insets, Pair, Rect
 from figloom.diagram.drawing.icons import GRID, find_icon, icon_outline, is_filled
 from figloom.diagram.drawing.styling import Paint, Styling
 from figloom.diagram.fields import Styled
-from figloom.diagram.scene.paths import placed
+from figloom.diagram.scene.paths import moved, placed
 from figloom.diagram.scene.shapes import Align, Body, BodyShape, Contents, Path, Shape, Style, Text
 from figloom.style.colors import LEAST_CONTRAST, WHITE, contrast, legible, mix
 
@@ -54,6 +54,29 @@ class Sketch:
     outlines: Mapping[str, tuple[Pair, ...]] = field(default_factory=dict)
     """If arrows may run between its parts, the corners of each as shares of its box, or none."""
     contents: Contents | None = field(default=None, compare=False, repr=False)
+
+    @classmethod
+    def within(
+        cls, whole: Rect, shapes: Iterable[Shape], parts: Mapping[str, Rect] | None = None
+    ) -> "Sketch":
+        """Of what was drawn from any origin."""
+        drawn = cls(whole.width, whole.height, tuple(shapes), parts or {})
+        return drawn._moved(-whole.left, -whole.top)
+
+    def grown(self, across: float, down: float) -> "Sketch":
+        """With its shapes and parts in the middle."""
+        larger = replace(self, width=self.width + across, height=self.height + down)
+        return larger._moved(across / 2, down / 2)
+
+    def _moved(self, x: float, y: float) -> "Sketch":
+        if not (x or y):
+            return self
+        parts = {name: part.moved((x, y)) for name, part in self.parts.items()}
+        return replace(self, shapes=tuple(moved(shape, x, y) for shape in self.shapes), parts=parts)
+
+    def marks(self, box: Rect | None = None) -> Marks:
+        """By default, in a box of its own size."""
+        return self.fill(box or Rect(0, 0, self.width, self.height)) if self.fill else Marks()
 
 
 def squeezed(width: float, max_width: float | None) -> float:
@@ -147,11 +170,12 @@ class Pen:
         block, faults = typeset(markup, lettering, width if self.styling.wraps else math.inf)
         for fault in faults:
             self.report(fault.kind, "error", fault.message)
-        if turned:
-            return replace(
-                block, box=Rect.sized(0, 0, block.box.height, block.box.width), turned=True
-            )
-        return block
+        if not turned:
+            return block
+        return replace(block, box=Rect(0, 0, block.box.height, block.box.width), turned=True)
+
+    def caption(self, markup: str, width: float = math.inf, turned: bool = False) -> Text:
+        return self.text(markup, color=self.quiet_ink, width=width, turned=turned)
 
     def _exact_ink(self, ground: str) -> str | None:
         """A colour that was given outright, unless it is too near the ground's to be for words."""

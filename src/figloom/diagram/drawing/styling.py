@@ -52,7 +52,7 @@ class Styling:
         macros: Mapping[str, str],
         min_type_size: float,
         compact: bool,
-        padding: float = 1.0,
+        padding: float,
     ) -> None:
         self.theme = theme
         self.folder = folder
@@ -85,8 +85,7 @@ class Styling:
         if size := node.type_size:
             own.type_size = own.title_size = size
             own.min_type_size = min(size, self.min_type_size)
-            has_main_words = node.has_main_words
-            own.small_size = max(size - 1, own.min_type_size) if has_main_words else size
+            own.small_size = max(size - 1, own.min_type_size) if node.has_main_words else size
         return own
 
     def scaled(self, by: float) -> "Styling":

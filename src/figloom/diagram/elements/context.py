@@ -1,6 +1,5 @@
 """What is settled for a whole document before any node is measured."""
 
-from functools import cached_property
 from pathlib import Path
 
 from figloom.diagram.drawing.arrows import EdgeLook
@@ -18,38 +17,21 @@ class Context(Styling):
         self, document: Document, folder: Path, compact: bool = False, padding: float = 1.0
     ) -> None:
         theme = load_theme(document.theme, folder, document.venue)
-        super().__init__(
-            theme,
-            folder,
-            document.classes,
-            document.macros,
-            document.min_type_size,
-            compact,
-            padding,
-        )
+        classes, macros = document.classes, document.macros
+        super().__init__(theme, folder, classes, macros, document.min_type_size, compact, padding)
         self.document = document
+        self.edge_looks: dict[object, EdgeLook] = {}
+        self.edge_labels: dict[tuple[str, float | None], Text] = {}
+        self.paints: dict[str, Paint] = {}
+        for name, node in document.nodes.items():
+            parent = document.parents.get(name)
+            self.paints[name] = self.paint(node, self.paints[parent.id] if parent else None)
         self._grounds: dict[str, str] = {}
         self.badges.update(node.badge for node in document.nodes.values())
         for owner, look in document.looks():
             if look.style_class not in self.class_users:
                 user = ClassUser(look, document.nodes.get(owner), self.paints.get(owner))
                 self.class_users[look.style_class] = user
-
-    @cached_property
-    def edge_looks(self) -> dict[object, EdgeLook]:
-        return {}
-
-    @cached_property
-    def edge_labels(self) -> dict[tuple[str, float | None], Text]:
-        return {}
-
-    @cached_property
-    def paints(self) -> dict[str, Paint]:
-        paints: dict[str, Paint] = {}
-        for node in self.document.nodes.values():
-            parent = self.document.parents.get(node.id)
-            paints[node.id] = self.paint(node, paints[parent.id] if parent else None)
-        return paints
 
     def frame_style(self, group: Group) -> FrameStyle:
         parent = self.document.parents.get(group.id)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from figloom.core.facts import Problem, Scalar
-from figloom.core.geometry import Insets, Pair, Rect, SideName
+from figloom.core.geometry import Insets, Pair, Rect, SideName, X, Y
 from figloom.diagram.drawing.pen import Pen
 from figloom.diagram.elements.context import Context
-from figloom.diagram.scene.paths import polygon, polyline, rounded_line
+from figloom.diagram.scene.paths import polygon, polyline, rounded_line, side_middle
 from figloom.diagram.scene.shapes import Body, Path, SceneNode, Shape, Style, Text
 from figloom.diagram.spec.document import Overlay
 
@@ -98,12 +98,8 @@ def draw_overlay(
 
 def _beyond(box: Rect, side: SideName, along: float, out: float) -> Pair:
     """A point measured from the middle of a side."""
-    return {
-        "top": (box.center_x + along, box.top - out),
-        "bottom": (box.center_x + along, box.bottom + out),
-        "left": (box.left - out, box.center_y + along),
-        "right": (box.right + out, box.center_y + along),
-    }[side]
+    x, y = side_middle(box.grown(out), side)
+    return (x, y + along) if side in ("left", "right") else (x + along, y)
 
 
 def _zoom(
@@ -118,10 +114,9 @@ def _zoom(
     }
     along = () if axis is None else (("left", "right"), ("top", "bottom"))[axis]
     near, far = max(gaps, key=lambda sides: (sides[0] in along and gaps[sides] > AIR, gaps[sides]))
+    across = X if near in ("top", "bottom") else Y
     a, b, c, d = (
-        _beyond(
-            box, side, end * ((box.width if side in ("top", "bottom") else box.height) / 2 - 2), 0
-        )
+        _beyond(box, side, end * (box.size(across) / 2 - 2), 0)
         for box, side in ((small, near), (large, far))
         for end in (-1, 1)
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Point, Rect, SideName
 from figloom.diagram.formats.pieces import NEAR, Assembly, Piece
-from figloom.diagram.scene.paths import points_of, towards
+from figloom.diagram.scene.paths import points_of, side_middle, towards
 from figloom.diagram.scene.shapes import Body, Path, SceneEdge, Style
 from figloom.diagram.scene.tracing import heading
 
@@ -27,9 +27,9 @@ class Attachment(NamedTuple):
     @property
     def box(self) -> Rect:
         """What it is attached to."""
-        if self.piece or self.element is None:
-            return self.piece.box if self.piece else Rect.at(self.point)
-        return self.element.node.box
+        if self.piece:
+            return self.piece.box
+        return self.element.node.box if self.element else Rect.at(self.point)
 
 
 @frozen
@@ -75,11 +75,6 @@ def connector_of(edge: SceneEdge, elements: Mapping[str, Assembly]) -> Connector
     source = _end(elements.get(edge.source), points)
     target = _end(elements.get(edge.target), points[::-1])
     return Connector(edge, source, target, tuple(points), style)
-
-
-def side_middle(box: Rect, side: SideName) -> Point:
-    x = {"left": box.left, "right": box.right}.get(side, box.center_x)
-    return Point(x, {"top": box.top, "bottom": box.bottom}.get(side, box.center_y))
 
 
 def _corners(points: Sequence[Point]) -> list[Point]:

@@ -49,7 +49,7 @@ def read_dot(text: str) -> Flowchart:
         ) from error
     reader = _Reader(first.obj_dict)
     if others:
-        reader.chart.lose("the graphs after the first")
+        reader.chart.losses.add("the graphs after the first")
     return reader.read()
 
 
@@ -64,13 +64,13 @@ class _Reader:
         _, settings = self._walk(self._graph, {"node": {}, "edge": {}})
         self.chart.direction = DIRECTIONS.get(_text(settings.pop("rankdir", "")).upper(), "down")
         if title := settings.pop("label", ""):
-            self.chart.lose("the graph's title, which belongs in the caption", _text(title))
+            self.chart.losses.add("the graph's title, which belongs in the caption", _text(title))
         settings.pop("compound", "")
         self._lose(settings)
         hidden = {name for name, given in self._nodes.items() if "invis" in given.get("style", "")}
         for name, attributes in self._nodes.items():
             if name in hidden:
-                self.chart.lose("invisible nodes and their edges", name)
+                self.chart.losses.add("invisible nodes and their edges", name)
                 del self.chart.nodes[name]
             else:
                 self.chart.nodes[name] = self._node(name, attributes)
@@ -107,7 +107,7 @@ class _Reader:
         written = re.match(rf"(?s){_STRING}|<.*>|[^:]*", end)
         name = _text(written[0] if written else end)
         if written and written.end() < len(end):
-            self.chart.lose("ports", end)
+            self.chart.losses.add("ports", end)
         self.chart.node(name)
         self._nodes.setdefault(name, dict(defaults["node"]))
         return [name]
@@ -118,7 +118,7 @@ class _Reader:
         if rank := _text(settings.pop("rank", "")):
             self.chart.levels.append([each for each in members if each in self._nodes])
             if rank != "same":
-                self.chart.lose(f"rank={rank}", ", ".join(members))
+                self.chart.losses.add(f"rank={rank}", ", ".join(members))
         if not name.lower().startswith("cluster") and _text(settings.pop("cluster", "")) != "true":
             self._lose(settings)
             return members
@@ -131,7 +131,7 @@ class _Reader:
     def _node(self, name: str, attributes: Attributes) -> JsonObject:
         shape, label = _text(attributes.pop("shape", "")).lower(), attributes.pop("label", r'"\N"')
         if shape.endswith("record") and re.search(r"[|{<]", label) and label[0] != "<":
-            self.chart.lose("the fields of records (set as lines)", name)
+            self.chart.losses.add("the fields of records (set as lines)", name)
             label = re.sub(r"(?<!\\)(?:<\w+>|[{}])", "", re.sub(r"(?<!\\)\|", r"\\n", label))
             label = re.sub(r"\\([|{}<>])", r"\1", label)
         node: JsonObject = {"label": self._label(label, name)}
@@ -140,7 +140,7 @@ class _Reader:
         elif shape in _SHAPES:
             node["shape"] = _SHAPES[shape]
         elif shape:
-            self.chart.lose(f"the {shape} shape", name)
+            self.chart.losses.add(f"the {shape} shape", name)
         if beside := attributes.pop("xlabel", ""):
             node["below"] = self._label(beside, name)
         return node | self._look(attributes, name)
@@ -148,7 +148,7 @@ class _Reader:
     def _edge(self, source: str, target: str, attributes: Attributes) -> None:
         where = f"{source} to {target}"
         if "invis" in attributes.get("style", ""):
-            self.chart.lose("invisible edges", where)
+            self.chart.losses.add("invisible edges", where)
             return
         if self._graph.get("strict") and any(e[:2] == (source, target) for e in self.chart.edges):
             return
@@ -160,7 +160,7 @@ class _Reader:
         direction = _text(attributes.pop("dir", usual))
         tips = {key: _text(attributes.pop(key, "normal")) for key in ("arrowhead", "arrowtail")}
         for tip in sorted(set(tips.values()) - {"normal", "none"}):
-            self.chart.lose(f"{tip} arrowheads", where)
+            self.chart.losses.add(f"{tip} arrowheads", where)
         forward = direction in ("forward", "both") and tips["arrowhead"] != "none"
         back = direction in ("back", "both") and tips["arrowtail"] != "none"
         label = attributes.pop("label", "") or attributes.pop("xlabel", "")
@@ -183,9 +183,9 @@ class _Reader:
     def _lose(self, attributes: Attributes) -> None:
         for key, value in attributes.items():
             if key.endswith("label"):
-                self.chart.lose(key, _text(value))
+                self.chart.losses.add(key, _text(value))
             else:
-                self.chart.lose("settings that the theme and the layout make", key)
+                self.chart.losses.add("settings that the theme and the layout make", key)
 
     def _label(self, written: str, name: str) -> str:
         if written.startswith("<"):

@@ -5,16 +5,14 @@ import re
 from dataclasses import dataclass, field
 from itertools import cycle
 
-from PIL import ImageColor
-
 from figloom.core import limits
 from figloom.core.errors import DescriptionError
 from figloom.core.facts import FIGURE_ID
-from figloom.diagram.formats.sheets.colors import nearest_hue
+from figloom.diagram.formats.losses import Losses
+from figloom.diagram.formats.sheets.colors import color_of, nearest_hue
 from figloom.diagram.spec.document import Document
 from figloom.diagram.spec.notation import document_from
 from figloom.diagram.spec.shorthand import JsonObject, fresh_id
-from figloom.style.colors import hex_of
 
 CHARACTERS = limits.Limit(100_000, "characters")
 DIRECTIONS = {"TB": "down", "TD": "down", "BT": "up", "LR": "right", "RL": "left"}
@@ -24,7 +22,6 @@ _MARKS = {"br": "\n", "b": "**", "strong": "**", "i": "*", "em": "*", "code": "`
 _LAYOUT_TAGS = ("font", "span", "div", "p", "small", "u", "center", "table", "tr", "td", "img", "a")
 _PANEL_HUES = ("green", "orange", "purple", "teal", "pink")
 """For a flowchart that chooses no colours."""
-_MOST_NAMED = 6
 
 
 @dataclass
@@ -37,8 +34,8 @@ class Flowchart:
     edges: list[tuple[str, str, JsonObject]] = field(default_factory=list)
     levels: list[list[str]] = field(default_factory=list)
     """Nodes that stand level with each other, across the direction of flow."""
+    losses: Losses = field(default_factory=Losses)
     _parents: dict[str, str] = field(default_factory=dict)
-    _losses: dict[str, dict[str, None]] = field(default_factory=dict)
 
     def node(self, name: str) -> JsonObject:
         limits.ELEMENTS.enforce(len(self.nodes), "The flowchart", "Split it into several figures.")
@@ -55,18 +52,13 @@ class Flowchart:
             around.add(outer := self._parents[outer])
         self._parents = {name: group for name in members if name not in around} | self._parents
 
-    def lose(self, what: str, where: str = "") -> None:
-        self._losses.setdefault(what, {}).update({" ".join(where.split()): None} if where else {})
-
     def paint(self, look: JsonObject, color: str, where: str) -> None:
         """With the theme's nearest hue, so that the figure keeps one palette."""
-        try:
-            look["color"] = nearest_hue(hex_of(ImageColor.getrgb(color)[:3]))
-        except ValueError:
-            if color.lower() not in ("none", "transparent"):
-                self.lose(f"the colour {color}", where)
-            return
-        self.lose("exact colours (the theme's nearest are used)")
+        if exact := color_of(color, usual=""):
+            look["color"] = nearest_hue(exact)
+            self.losses.add("exact colours (the theme's nearest are used)")
+        elif exact is not None:
+            self.losses.add(f"the colour {color}", where)
 
     def from_html(self, text: str) -> str:
         """A label's markup. What only looks like a tag, such as <eos>, stays as it is."""
@@ -74,7 +66,7 @@ class Flowchart:
         def mark(tag: re.Match[str]) -> str:
             name = tag["name"].lower()
             if name in _LAYOUT_TAGS:
-                self.lose("HTML in labels", f"<{name}>")
+                self.losses.add("HTML in labels", f"<{name}>")
                 return {"</td>": " ", "</tr>": "\n", "</p>": "\n"}.get(tag[0].lower(), "")
             return _MARKS.get(name, tag[0])
 
@@ -82,16 +74,6 @@ class Flowchart:
         text = re.sub(r"(?i)<sup>([\w +-]+)</sup>", r"${}^{\1}$", text)
         lines = html.unescape(_TAG.sub(mark, text)).split("\n")
         return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
-
-    def notes(self) -> tuple[str, ...]:
-        def listed(places: list[str]) -> str:
-            more = f" and {len(places) - _MOST_NAMED} more" if len(places) > _MOST_NAMED else ""
-            return f": {', '.join(places[:_MOST_NAMED])}{more}" if places else ""
-
-        return tuple(
-            f"Not carried over: {what}{listed(list(places))}."
-            for what, places in self._losses.items()
-        )
 
     def document(self) -> Document:
         if not self.nodes:

@@ -78,7 +78,7 @@ class _Reader:
 
     def read(self) -> Flowchart:
         while self._take(_PREAMBLE.pattern):
-            self.chart.lose("the title and settings before the flowchart")
+            self.chart.losses.add("the title and settings before the flowchart")
         self._skip_blanks()
         if not (header := self._take(_HEADER + r"(?![\w-])")):
             opening = "".join(self.text[self.at :].split()[:1])[:40]
@@ -139,9 +139,9 @@ class _Reader:
 
     def _styling(self) -> bool:
         if click := self._take(rf"click[ \t]+({_NAME})(?:{_QUOTED}|[^\n])*"):
-            self.chart.lose("links and tooltips", click[1])
+            self.chart.losses.add("links and tooltips", click[1])
         elif self._take(r"acc(?:Title|Descr)[ \t]*(?::[^\n]*|\{[^}]*\})"):
-            self.chart.lose("the accessible title and description")
+            self.chart.losses.add("the accessible title and description")
         elif line := self._take(
             rf"(classDef|class|style|linkStyle)[ \t]+(\w[\w.-]*(?:, ?[\w.-]+)*){_REST}"
         ):
@@ -170,14 +170,14 @@ class _Reader:
     def _link(self, source: str, target: str, link: re.Match[str]) -> None:
         line, where = link["line"] or link["closing"], f"{source} to {target}"
         if "~" in line:
-            self.chart.lose("invisible links", where)
+            self.chart.losses.add("invisible links", where)
             self.links.append({})
             return
         look: JsonObject = {"label": self._label(link["label"] or link["inline"] or "")}
         look["heads"] = "none" if not link["head"] else "both" if link["tail"] else "end"
         look |= {"dashed": True} if "." in line else {"emphasis": True} if "=" in line else {}
         if link["head"] in ("o", "x"):
-            self.chart.lose("circle and cross ends (drawn as arrowheads)", where)
+            self.chart.losses.add("circle and cross ends (drawn as arrowheads)", where)
         self.chart.join(source, target, look)
         self.links.append(self.chart.edges[-1][2])
 
@@ -214,7 +214,7 @@ class _Reader:
                     break
                 drawn, _, original = shape.partition(" ")
                 if original:
-                    self.chart.lose(f"the {original.strip('()')} shape", name)
+                    self.chart.losses.add(f"the {original.strip('()')} shape", name)
                 return {"label": self._label(match[1]), "shape": drawn}
         raise self._unreadable()
 
@@ -227,14 +227,14 @@ class _Reader:
             elif key == "shape" and value.strip('"') in _NAMED_SHAPES:
                 node["shape"] = _NAMED_SHAPES[value.strip('"')]
             else:
-                self.chart.lose(f"{key} {value}", name)
+                self.chart.losses.add(f"{key} {value}", name)
         return node
 
     def _label(self, text: str) -> str:
         text = text.strip()
         text = text[1:-1] if re.fullmatch(_QUOTED, text) else text
         for icon in re.findall(r"\bfa[a-z]?:fa-[\w-]+", text):
-            self.chart.lose("icons", icon)
+            self.chart.losses.add("icons", icon)
             text = text.replace(icon, "")
         text = re.sub(r"\$\$\s*(.+?)\s*\$\$", r"$\1$", text)
         text = re.sub(r"(\$[^$]+\$)|\\n", lambda match: match[1] or "\n", text)
@@ -259,4 +259,4 @@ class _Reader:
             elif key == "stroke-dasharray":
                 look["dashed"] = bool(re.search("[1-9]", value))
             else:
-                self.chart.lose("styles that the theme sets", key)
+                self.chart.losses.add("styles that the theme sets", key)

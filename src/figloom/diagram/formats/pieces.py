@@ -17,6 +17,7 @@ from figloom.diagram.scene.shapes import (
     Path,
     Run,
     Scene,
+    SceneEdge,
     SceneNode,
     Segment,
     Shape,
@@ -92,7 +93,7 @@ class Cutter:
         elements: dict[str, Assembly] = {}
         homes: dict[str | None, Assembly | None] = {}
         for node in (*scene.nodes, *scene.overlays):
-            pieces = self.pieces(node.id, node.painted(), node.body, node.label)
+            pieces = self._pieces(node.id, node.painted(), node.body, node.label)
             parent = homes[node.id] = homes.get(node.parent)
             if pieces or node.id in connected:
                 homes[node.id] = elements[node.id] = Assembly(node, pieces, parent)
@@ -100,12 +101,11 @@ class Cutter:
                     parent.children.append(elements[node.id])
         return elements
 
-    def pieces(
-        self,
-        owner: str,
-        shapes: Iterable[Shape],
-        body: Body | None = None,
-        label: Text | None = None,
+    def label(self, edge: SceneEdge) -> list[Piece]:
+        return self._pieces(edge.id, [edge.label], None, None) if edge.label else []
+
+    def _pieces(
+        self, owner: str, shapes: Iterable[Shape], body: Body | None, label: Text | None
     ) -> list[Piece]:
         pieces = [
             Piece(owner, shape.box, text=shape)

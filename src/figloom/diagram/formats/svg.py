@@ -137,7 +137,6 @@ class _Writer:
 
 
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=4096)
 def _number(value: float) -> str:
     # The offset keeps a solver's noise from tipping a value that lies on a rounding boundary.
     digits = f"{value + 1e-6:.2f}".rstrip("0").rstrip(".")

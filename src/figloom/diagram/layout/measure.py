@@ -98,7 +98,7 @@ class Sprite:
     trim: "_Trim"
 
     def draw(self, box: Rect, parent: str | None) -> SceneNode:
-        marks = self._marks(box)
+        marks = self.sketch.marks(box)
         x, y = box.center_x - self.width / 2, box.center_y - self.height / 2
         shapes = [*marks.shapes, *(moved(shape, x, y) for shape in self.sketch.shapes)]
         shapes.extend(self.trim.placed_captions(box).values())
@@ -125,12 +125,9 @@ class Sprite:
         """Captions, the badge, the repeat mark and a frame's title: what arrows must avoid."""
         if not (self.trim.captions or self.trim.corners or any(self.padding)):
             return []
-        titles = self._marks(box).obstacles if any(self.padding) else ()
+        titles = self.sketch.marks(box).obstacles if any(self.padding) else ()
         corners = (corner for corner, _ in self.trim.placed_badges(box))
         return [*self.captions(box).values(), *corners, *titles]
-
-    def _marks(self, box: Rect) -> Marks:
-        return self.sketch.fill(box) if self.sketch.fill else Marks()
 
 
 @frozen
@@ -251,6 +248,7 @@ def _measure(node: Node, context: Context, cut: Cut) -> Sprite:
     across, down = node.offset or (None, None)
     shared |= {"offset_x": across, "offset_y": down, "at": node.at if node.anchor else None}
     shared |= {"nowrap": not node.wrap, "own_type_size": node.type_size}
+    look = context.attributes(node, pen.paint)
     return Sprite(
         node.id,
         node.kind,
@@ -261,12 +259,7 @@ def _measure(node: Node, context: Context, cut: Cut) -> Sprite:
         cut,
         framed=frame != "none",
         parts=sketch.parts,
-        attributes={
-            **shared,
-            **context.attributes(node, pen.paint),
-            **content,
-            **sketch.attributes,
-        },
+        attributes={**shared, **look, **content, **sketch.attributes},
         part_attributes=parts,
         problems=tuple(pen.problems),
         sketch=sketch,
@@ -296,7 +289,7 @@ def _sketch_leaf(leaf: Leaf, pen: Pen, cut: Cut) -> Sketch:
 
     def looks_like(paint: Paint) -> bool:
         other = drawn(Pen(pen.styling, leaf.id, paint, pen.ground))
-        return _appearance(other) == _appearance(sketch)
+        return other.shapes == sketch.shapes and other.marks() == sketch.marks()
 
     sketch = drawn(pen)
     ringed = pen.paint.dashed and looks_like(replace(pen.paint, dashed=False))
@@ -308,24 +301,11 @@ def _sketch_leaf(leaf: Leaf, pen: Pen, cut: Cut) -> Sketch:
     sketch = drawn(pen, pad)
 
     def fill(box: Rect) -> Marks:
-        inner = sketch.fill(box.grown(-pad)) if sketch.fill else Marks()
+        inner = sketch.marks(box.grown(-pad))
         shapes = (*filter(None, [inner.body]), *inner.shapes)
         return Marks(Body("rounded", box, style, pen.theme.radius), inner.label, shapes)
 
-    return replace(
-        sketch,
-        width=sketch.width + 2 * pad,
-        height=sketch.height + 2 * pad,
-        shapes=tuple(moved(shape, pad, pad) for shape in sketch.shapes),
-        parts={name: part.moved((pad, pad)) for name, part in sketch.parts.items()},
-        fill=fill,
-        shape="rounded",
-    )
-
-
-def _appearance(sketch: Sketch) -> tuple[tuple[Shape, ...], Marks | None]:
-    box = Rect.sized(0, 0, sketch.width, sketch.height)
-    return sketch.shapes, sketch.fill(box) if sketch.fill else None
+    return replace(sketch.grown(2 * pad, 2 * pad), fill=fill, shape="rounded")
 
 
 def _part_attributes(leaf: Leaf, pen: Pen) -> dict[str, dict[str, Scalar]]:
@@ -344,7 +324,7 @@ def _trim(node: Node, pen: Pen, sketch: Sketch, cut: Cut) -> _Trim:
     below = "\n".join(filter(None, (name, node.below)))
     captions: dict[SideName, Text] = {}
     if node.above:
-        captions["top"] = pen.text(node.above, color=pen.quiet_ink, width=across)
+        captions["top"] = pen.caption(node.above, across)
     if below:
         ink, bold = (None, bool(node.bold)) if name else (pen.quiet_ink, False)
         captions["bottom"] = pen.text(below, color=ink, width=across, bold=bold)
@@ -355,7 +335,7 @@ def _trim(node: Node, pen: Pen, sketch: Sketch, cut: Cut) -> _Trim:
         words = getattr(node, edge)
         if words and turned:
             width = max(room, sketch.height)
-            captions[edge] = pen.text(words, color=pen.quiet_ink, width=width, turned=True)
+            captions[edge] = pen.caption(words, width, turned=True)
         elif words:
             captions[edge] = pen.text(words, color=pen.quiet_ink, width=room, align=align)
     repeat: str = getattr(node, "repeat", "")

@@ -22,22 +22,22 @@ def with_titles_clear(layout: Layout) -> Layout:
             lower = wire.target if wire.forwards else wire.source
             lineage = lower.block.lineage()
             for block in lineage[lineage.index(wire.within) + 1 : -1]:
-                # A header's icon is drawn with its band, and cannot be told from it.
-                if isinstance(group := block.node, Group) and not (
-                    (group.icon and group.frame == "header")
-                    or group.title_align
-                    or group.title_side
-                ):
+                if isinstance(group := block.node, Group) and _may_slide(group):
                     entries[group.id].append(_entry(wire, layout))
     sprites = dict(layout.sprites)
     for name, columns in entries.items():
         sprite, frame = sprites[name], layout.rects[name]
-        marks = sprite.sketch.fill(frame) if sprite.sketch.fill else Marks()
+        marks = sprite.sketch.marks(frame)
         if marks.label and not marks.label.turned:
             inner = Rect(frame.left + sprite.padding.left, 0, frame.right - sprite.padding.right, 0)
             if shift := _shift(marks.obstacles[0], inner, columns):
                 sprites[name] = _with_title_shifted(sprite, shift)
     return replace(layout, sprites=sprites)
+
+
+def _may_slide(group: Group) -> bool:
+    """A header's icon is drawn with its band, and cannot be told from it."""
+    return not (group.title_align or group.title_side or (group.icon and group.frame == "header"))
 
 
 def _entry(wire: Wire, layout: Layout) -> float:
@@ -64,11 +64,10 @@ def _shift(title: Rect, inner: Rect, columns: list[float]) -> float:
 
 
 def _with_title_shifted(sprite: Sprite, by: float) -> Sprite:
-    fill, has_band = sprite.sketch.fill, sprite.attributes.get("frame") == "header"
-    assert fill
+    has_band = sprite.attributes.get("frame") == "header"
 
     def shifted_fill(box: Rect) -> Marks:
-        marks = fill(box)
+        marks = sprite.sketch.marks(box)
         return replace(
             marks,
             label=marks.label and moved(marks.label, by, 0),

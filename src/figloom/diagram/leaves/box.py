@@ -76,6 +76,7 @@ class BoxNode(Leaf):
     way it names. `vertical` makes a slim layer. `repeat`: "N" draws a stack marked ×N. `border` may
     be false. A large box has its `icon` on top."""
 
+    has_main_words: ClassVar[bool] = True
     holds_label: ClassVar[bool] = True
 
     kind: Literal["box"]
@@ -87,10 +88,6 @@ class BoxNode(Leaf):
     size: Size = "normal"
     vertical: bool = False
     repeat: Words = ""
-
-    @property
-    def has_main_words(self) -> bool:
-        return True
 
     def sketch(self, pen: Pen, max_width: float | None) -> Sketch:
         return self._with_lines(pen, None if self.vertical else max_width)

@@ -61,10 +61,5 @@ class Card(Leaf):
             return Marks(body, heading.at(x + indent, box.top + pad / 2 + 0.3), tuple(shapes))
 
         width = max(words.box.width, heading.box.width + indent) + 2 * pad
-        return Sketch(
-            width,
-            band + words.box.height + 1.4 * pad,
-            fill=fill,
-            stretches=True,
-            slack=(0.0, 0.3 * pad),
-        )
+        height = band + words.box.height + 1.4 * pad
+        return Sketch(width, height, fill=fill, stretches=True, slack=(0.0, 0.3 * pad))

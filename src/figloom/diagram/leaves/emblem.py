@@ -16,7 +16,7 @@ from figloom.diagram.artwork.settings import attributes_of, numbers, parse_xml
 from figloom.diagram.drawing.pen import Pen, Sketch
 from figloom.diagram.fields import SIZE_FACTORS, Cell, Id, Size
 from figloom.diagram.leaves.leaf import Leaf
-from figloom.diagram.scene.paths import around, moved
+from figloom.diagram.scene.paths import around, points_of
 from figloom.diagram.scene.shapes import ALIGN_SHARES, Path, Text
 
 SIDE = 44
@@ -66,12 +66,8 @@ class Emblem(Leaf):
         # Nothing is clipped, and words never go below the least type size, so it may have to grow.
         page = Rect(*(length * scale for length in view))
         reach = Rect.around([page, *(box for shape in shapes for box in _reach(shape))])
-        x, y, width, height = reach.corner_and_size
-        ports = {
-            name: around(a * scale, b * scale, 2, 2).moved((-x, -y))
-            for name, (a, b) in self.ports.items()
-        }
-        return Sketch(width, height, tuple(moved(shape, -x, -y) for shape in shapes), ports)
+        ports = {name: around(x * scale, y * scale, 2, 2) for name, (x, y) in self.ports.items()}
+        return Sketch.within(reach, shapes, ports)
 
 
 @lru_cache(maxsize=128)
@@ -86,8 +82,7 @@ def _read(markup: str) -> tuple[Rect, list[Path | Inscription]]:
     forms = [mark.form for mark in marks if isinstance(mark.form, Path | Inscription)]
     near = view.grown(0.5 * max(view.width, view.height))
     for form in forms:
-        steps = [at for _, at in form.segments] if isinstance(form, Path) else [(form.place,)]
-        for x, y in (point for points in steps for point in points):
+        for x, y in points_of(form.segments) if isinstance(form, Path) else [form.place]:
             if not near.holds((x, y)):
                 raise ValueError(f"the point {x:g},{y:g} lies far outside the viewBox")
     return view, forms

@@ -7,14 +7,14 @@ from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from figloom.core.facts import Scalar
-from figloom.core.geometry import Point, Rect, Side
+from figloom.core.geometry import Point, Rect, Side, between, clamp
 from figloom.diagram.drawing.arrows import arrow, head_of
 from figloom.diagram.drawing.pen import Pen, Sketch
 from figloom.diagram.fields import SIZE_FACTORS, Cell, Size, Styled, Words
 from figloom.diagram.leaves import graph_layouts
 from figloom.diagram.leaves.cells import as_cell, cell_text, counted, describe, draw_cell
 from figloom.diagram.leaves.leaf import Leaf
-from figloom.diagram.scene.paths import around, moved, towards
+from figloom.diagram.scene.paths import around, towards
 from figloom.diagram.scene.shapes import Shape, Text
 
 MOST_NODES = 64
@@ -143,7 +143,7 @@ class Graph(Leaf):
         has_dots = any(not (vertex.text or vertex.icon) for vertex in vertices)
         sizes = [_size(*each, side, pen, has_dots) for each in zip(vertices, texts, strict=True)]
         notes = [pen.for_part(vertex).text(vertex.note) for vertex in vertices]
-        labels = [_label(tie, pen) for tie in ties]
+        labels = [pen.caption(tie.link.label) if tie.link.label else None for tie in ties]
         reach = 0.75 if self.layout == "tree" else 1.0
         head_room = 6 * pen.unit * any(tie.directed for tie in ties)
         gap = max(
@@ -163,7 +163,7 @@ class Graph(Leaf):
         taken = list(boxes)
         for tie, label in zip(ties, labels, strict=True):
             a, b = _rim(boxes[tie.start], boxes[tie.end]), _rim(boxes[tie.end], boxes[tie.start])
-            taken += (around(*towards(a, b, math.dist(a, b) * n / 8), 1, 1) for n in range(9))
+            taken += (around(*between(a, b, n / 8), 1, 1) for n in range(9))
             shapes.extend(self._draw_tie(tie, a, b, pen))
             if label:
                 shapes.append(label := _beside(label, a, b, hub))
@@ -174,9 +174,7 @@ class Graph(Leaf):
                 shapes.append(note := _in_the_clear(note, box, taken))
                 taken.append(note.box)
         whole = Rect.around([*boxes, *(s.box for s in shapes if isinstance(s, Text))])
-        x, y, width, height = whole.corner_and_size
-        parts = {name: box.moved((-x, -y)) for name, box in zip(self.parts(), boxes, strict=True)}
-        return Sketch(width, height, tuple(moved(shape, -x, -y) for shape in shapes), parts)
+        return Sketch.within(whole, shapes, dict(zip(self.parts(), boxes, strict=True)))
 
     def _centers(self, ties: list[_Tie], sizes: list[Point], gap: float) -> list[Point]:
         pairs = tuple((tie.start, tie.end) for tie in ties)
@@ -209,10 +207,6 @@ def _beside(label: Text, a: Point, b: Point, hub: Point) -> Text:
     if nx * (x - hub.x) + ny * (y - hub.y) < -0.01:
         reach = -reach
     return label.centered(x + nx * reach, y + ny * reach)
-
-
-def _label(tie: _Tie, pen: Pen) -> Text | None:
-    return pen.text(tie.link.label, color=pen.quiet_ink) if tie.link.label else None
 
 
 def _in_the_clear(note: Text, box: Rect, taken: list[Rect]) -> Text:
@@ -266,7 +260,7 @@ def _rim(box: Rect, other: Rect) -> Point:
         y, x = _rim(*(Rect(r.top, r.left, r.bottom, r.right) for r in (box, other)))
         return Point(x, y)
     slack = box.width / 2 - radius
-    x = box.center_x + min(max((other.center_x - box.center_x) * 0.35, -slack), slack)
+    x = box.center_x + clamp((other.center_x - box.center_x) * 0.35, -slack, slack)
     target = other.center
     if abs(target[1] - box.center_y) < radius:
         x = box.center_x + math.copysign(slack, target[0] - box.center_x)

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import inf
 from typing import ClassVar
 
 from figloom.core.facts import Scalar
 from figloom.core.geometry import Side
 from figloom.diagram.drawing.pen import Pen, Sketch
 from figloom.diagram.fields import BaseNode, Cell, Styled
-from figloom.diagram.scene.paths import moved
 
 LONGEST_LINE = 190.0
 _SCALES = (0.2, 30.0)
@@ -19,6 +19,7 @@ _SHARED = {"kind", *BaseNode.model_fields}
 class Leaf(BaseNode):
     """A kind of element. Its docstring is its entry in the guide that models are given."""
 
+    has_main_words: ClassVar[bool] = False
     holds_label: ClassVar[bool] = False
     """Whether its sketch shows the label. If not, the label becomes a caption."""
     is_ragged: ClassVar[bool] = False
@@ -28,10 +29,6 @@ class Leaf(BaseNode):
     """Whether layout may draw it larger or smaller unasked, to suit the room."""
     is_offered: ClassVar[bool] = True
     """Whether models are told of it when the figure does not have one."""
-
-    @property
-    def has_main_words(self) -> bool:
-        return False
 
     @property
     def turns_captions(self) -> bool:
@@ -61,9 +58,7 @@ class Leaf(BaseNode):
         for _ in range(_HALVINGS):
             scale = (low * high) ** 0.5
             trial = self.sketch(pen.scaled(scale), None)
-            fits = trial.width <= (width or trial.width) and trial.height <= (
-                height or trial.height
-            )
+            fits = trial.width <= (width or inf) and trial.height <= (height or inf)
             low, high = (scale, high) if fits else (low, scale)
         return self._in_box(self.sketch(pen.scaled(low), None), width, height)
 
@@ -71,14 +66,8 @@ class Leaf(BaseNode):
     def _in_box(sketch: Sketch, width: float, height: float) -> Sketch:
         across = max(width - sketch.width, -sketch.slack[0]) if width else 0.0
         down = max(height - sketch.height, -sketch.slack[1]) if height else 0.0
-        return replace(
-            sketch,
-            width=sketch.width + across,
-            height=sketch.height + down,
-            slack=(0.0 if width else sketch.slack[0], 0.0 if height else sketch.slack[1]),
-            shapes=tuple(moved(shape, across / 2, down / 2) for shape in sketch.shapes),
-            parts={name: part.moved((across / 2, down / 2)) for name, part in sketch.parts.items()},
-        )
+        slack = (0.0 if width else sketch.slack[0], 0.0 if height else sketch.slack[1])
+        return replace(sketch.grown(across, down), slack=slack)
 
     def parts(self) -> Mapping[str, Cell]:
         """By the name that may follow its id and a dot, as at the end of an edge."""

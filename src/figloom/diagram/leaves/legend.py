@@ -7,7 +7,7 @@ from pydantic import Field
 from figloom.core.geometry import Point, Rect
 from figloom.diagram.drawing.arrows import arrow, block_arrow, block_heads, head_of
 from figloom.diagram.drawing.badges import sketch_badge
-from figloom.diagram.drawing.pen import Marks, Pen, Sketch
+from figloom.diagram.drawing.pen import Pen, Sketch
 from figloom.diagram.fields import Cell, Id
 from figloom.diagram.leaves.box import BoxNode
 from figloom.diagram.leaves.cells import draw_cell
@@ -132,6 +132,6 @@ def _shrunk(leaf: Leaf, pen: Pen, side: float) -> Sketch:
     if isinstance(leaf, Icon):
         leaf = leaf.model_copy(update={"plain": True})
     sketch = leaf.sketch_at(pen, None, side, side)
-    marks = sketch.fill(Rect.sized(0, 0, sketch.width, sketch.height)) if sketch.fill else Marks()
+    marks = sketch.marks()
     shapes = (marks.body, *marks.shapes, *sketch.shapes, marks.label)
     return Sketch(sketch.width, sketch.height, tuple(shape for shape in shapes if shape))

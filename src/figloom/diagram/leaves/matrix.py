@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 from random import Random
 from typing import Annotated, ClassVar, Literal, Self
@@ -11,7 +12,7 @@ from figloom.diagram.drawing.pen import Pen, Sketch, squeezed
 from figloom.diagram.fields import SIZE_FACTORS, Cell, Size, Styled, Words
 from figloom.diagram.leaves.cells import as_cell, cell_text, describe, draw_cell
 from figloom.diagram.leaves.leaf import Leaf
-from figloom.diagram.scene.paths import around, bounds, moved, rectangle
+from figloom.diagram.scene.paths import around, bounds, rectangle
 from figloom.diagram.scene.shapes import Body, Gradient, Path, Shape, Stop, Style, Text
 from figloom.style.colors import WHITE, mix
 
@@ -81,28 +82,7 @@ class Matrix(Leaf):
         return [*super().looks(), *self.blocks]
 
     def _entries(self) -> tuple[tuple[Entry, ...], ...]:
-        if self.values:
-            return self.values
-        random = Random(f"{self.id} {self.pattern}")
-        return tuple(
-            tuple(Entry(level=self._level(row, column, random)) for column in range(self.columns))
-            for row in range(self.rows)
-        )
-
-    def _level(self, row: int, column: int, random: Random) -> float:
-        noise = random.random()
-        offset = column - round(row * (self.columns - 1) / max(self.rows - 1, 1))
-        same_half = (2 * row < self.rows) == (2 * column < self.columns)
-        levels: dict[Pattern, float] = {
-            "random": 0.1 + 0.85 * noise**1.3,
-            "plain": 0.5,
-            "diagonal": 1.0 if offset == 0 else 0.25 * noise,
-            "causal": 0.7 * (offset <= 0),
-            "band": 0.7 * (abs(offset) <= 1),
-            "blocks": 0.7 * same_half,
-            "sparse": 0.9 * (noise < 0.25),
-        }
-        return levels[self.pattern]
+        return self.values or _patterned(self.id, self.pattern, self.rows, self.columns)
 
     def parts(self) -> dict[str, Entry]:
         return {
@@ -127,8 +107,8 @@ class Matrix(Leaf):
         entries = self._entries()
         rows, columns = len(entries), max(map(len, entries))
         texts = [[_text(entry, pen) for entry in row] for row in entries]
-        lefts = [pen.text(name, color=pen.quiet_ink) for name in self.row_labels[:rows]]
-        tops = [pen.text(name, color=pen.quiet_ink) for name in self.column_labels[:columns]]
+        lefts = [pen.caption(name) for name in self.row_labels[:rows]]
+        tops = [pen.caption(name) for name in self.column_labels[:columns]]
         inner = [text.box for row in texts for text in row if text]
         side = max(4.0, min(8.5, 48 / max(rows, columns))) * SIZE_FACTORS[self.size] * pen.unit
         side *= squeezed(columns * side, max_width)
@@ -140,23 +120,19 @@ class Matrix(Leaf):
         height = max([side, *(box.height + 3.5 for box in inner), *(t.box.height for t in lefts)])
         width = max([height, *(box.width + 5 for box in inner)])
         if any(text.box.width > max(1.5 * width, 15) for text in tops):
-            tops = [
-                pen.text(n, color=pen.quiet_ink, turned=True) for n in self.column_labels[:columns]
-            ]
+            tops = [pen.caption(name, turned=True) for name in self.column_labels[:columns]]
         width = max([width, *(text.box.width + 1 for text in tops)])
         height = height if inner else width
         left = max((text.box.width + 2 for text in lefts), default=0)
         top = max((text.box.height + 1 for text in tops), default=0)
-        shapes: list[Shape] = [
-            *(
-                text.centered(left - 2 - text.box.width / 2, top + (row + 0.5) * height)
-                for row, text in enumerate(lefts)
-            ),
-            *(
-                text.centered(left + (column + 0.5) * width, top - 1 - text.box.height / 2)
-                for column, text in enumerate(tops)
-            ),
-        ]
+        shapes: list[Shape] = []
+        for row, label in enumerate(lefts):
+            shapes.append(
+                label.centered(left - 2 - label.box.width / 2, top + (row + 0.5) * height)
+            )
+        for column, label in enumerate(tops):
+            x = left + (column + 0.5) * width
+            shapes.append(label.centered(x, top - 1 - label.box.height / 2))
         parts, covered = {}, {cell for block in self.blocks for cell in product(*block.covers())}
         for row, cells in enumerate(zip(entries, texts, strict=True)):
             for column, (entry, text) in enumerate(zip(*cells, strict=True)):
@@ -167,35 +143,47 @@ class Matrix(Leaf):
         for block, name in zip(self.blocks, names, strict=True):
             box = Rect.around([parts[block.start], parts[block.end]])
             shapes.extend(_draw(block, box, pen, name))
-        return self._with_axes(
-            Rect.sized(left, top, columns * width, rows * height), shapes, parts, pen
-        )
-
-    def _with_axes(
-        self, grid: Rect, shapes: list[Shape], parts: dict[str, Rect], pen: Pen
-    ) -> Sketch:
-        """An axis is named beyond its labels."""
-        more: list[Text | Path] = []
-        if self.x:
-            name = pen.text(self.x, color=pen.quiet_ink)
-            more.append(name.centered(grid.center_x, -1 - name.box.height / 2))
-        if self.y:
-            name = pen.text(self.y, color=pen.quiet_ink, turned=True)
-            more.append(name.centered(-1 - name.box.width / 2, grid.center_y))
-        if self.colorbar:
-            more.extend(_colorbar(self.colorbar, grid, pen))
+        grid = Rect.sized(left, top, columns * width, rows * height)
+        more = list(self._axes(grid, pen))
         whole = Rect.around([Rect(0, 0, grid.right, grid.bottom), *map(bounds, more)])
-        corner = (-whole.left, -whole.top)
-        placed = (
-            tuple(moved(shape, *corner) for shape in (*shapes, *more)) if more else tuple(shapes)
-        )
-        return Sketch(
-            whole.width, whole.height, placed, {n: b.moved(corner) for n, b in parts.items()}
-        )
+        return Sketch.within(whole, [*shapes, *more], parts)
+
+    def _axes(self, grid: Rect, pen: Pen) -> Iterator[Text | Path]:
+        """An axis is named beyond its labels."""
+        if self.x:
+            name = pen.caption(self.x)
+            yield name.centered(grid.center_x, -1 - name.box.height / 2)
+        if self.y:
+            name = pen.caption(self.y, turned=True)
+            yield name.centered(-1 - name.box.width / 2, grid.center_y)
+        if self.colorbar:
+            yield from _colorbar(self.colorbar, grid, pen)
+
+
+@lru_cache(maxsize=64)
+def _patterned(
+    seed: str, pattern: Pattern, rows: int, columns: int
+) -> tuple[tuple[Entry, ...], ...]:
+    random = Random(f"{seed} {pattern}")
+
+    def level(row: int, column: int) -> float:
+        noise, offset = random.random(), column - round(row * (columns - 1) / max(rows - 1, 1))
+        levels: dict[Pattern, float] = {
+            "random": 0.1 + 0.85 * noise**1.3,
+            "plain": 0.5,
+            "diagonal": 1.0 if offset == 0 else 0.25 * noise,
+            "causal": 0.7 * (offset <= 0),
+            "band": 0.7 * (abs(offset) <= 1),
+            "blocks": 0.7 * ((2 * row < rows) == (2 * column < columns)),
+            "sparse": 0.9 * (noise < 0.25),
+        }
+        return levels[pattern]
+
+    return tuple(tuple(Entry(level=level(r, c)) for c in range(columns)) for r in range(rows))
 
 
 def _colorbar(ends: tuple[str, str], grid: Rect, pen: Pen) -> Iterator[Text | Path]:
-    low, high = (pen.text(words, color=pen.quiet_ink) for words in ends)
+    low, high = (pen.caption(words) for words in ends)
     height = max(grid.height - 0.7, low.box.height + high.box.height)
     bar = around(grid.right + 4.5 * pen.unit, grid.center_y, 3.5 * pen.unit, height)
     pale, middle, dark = (_shade(Entry(level=level), pen) for level in (0, 0.5, 1))

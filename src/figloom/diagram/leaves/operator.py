@@ -29,12 +29,9 @@ class Operator(Leaf):
 
     def sketch(self, pen: Pen, max_width: float | None) -> Sketch:
         color = pen.tones.ink if pen.paint.color or pen.paint.muted else pen.theme.line
-        is_sign = self.label in _STROKES or self.label in _DOTS
-        text = (
-            None
-            if is_sign
-            else pen.text(self.label, color=color, ground=WHITE, bold=self.is_bold(False))
-        )
+        text = None
+        if self.label not in (*_STROKES, *_DOTS):
+            text = pen.text(self.label, color=color, ground=WHITE, bold=self.is_bold(False))
         side = max(text.box.height + 3 if text else 0, 10.5 * pen.unit)
         width = max(text.box.width + 4 if text else 0, side)
         shape: BodyShape = "pill" if width > 1.4 * side else "ellipse"
@@ -47,9 +44,8 @@ class Operator(Leaf):
             if text:
                 return Marks(body, text.centered(x, y))
             if self.label in _DOTS:
-                return Marks(
-                    body, None, (Body("ellipse", around(x, y, reach, reach), Style(color)),)
-                )
+                dot = Body("ellipse", around(x, y, reach, reach), Style(color))
+                return Marks(body, None, (dot,))
             strokes = tuple(
                 segment
                 for stroke in _STROKES[self.label]

@@ -8,12 +8,12 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from figloom.core.facts import Scalar
-from figloom.core.geometry import Pair, Point, Rect
+from figloom.core.geometry import Pair, Rect, between
 from figloom.diagram.drawing.pen import Pen, Sketch, squeezed
 from figloom.diagram.fields import SIZE_FACTORS, Cell, Number, Size, Styled, Words
 from figloom.diagram.leaves.cells import describe
 from figloom.diagram.leaves.leaf import Leaf
-from figloom.diagram.scene.paths import CLOSE, around, moved, polyline, smooth_line, towards
+from figloom.diagram.scene.paths import CLOSE, around, line_to, polyline, smooth_line
 from figloom.diagram.scene.shapes import Body, Path, Segment, Shape, Style, Text
 from figloom.style.colors import HUES
 
@@ -77,9 +77,7 @@ def _dot(points: list[Pair], index: int, words: str, area: Rect, pen: Pen) -> It
         across, down = text.box.width / 2 + 1.5, text.box.height / 2 + 1.5
         ways = ((0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1), (1, -1.7), (-1, -1.7))
         spots = [text.centered(x + dx * across, y + dy * down) for dx, dy in ways]
-        steps = (
-            towards(a, b, math.dist(a, b) * n / 6) for a, b in pairwise(points) for n in range(6)
-        )
+        steps = (between(a, b, n / 6) for a, b in pairwise(points) for n in range(6))
         lines = [around(*step, 0.1, 0.1) for step in steps]
         axes = [Rect(-math.inf, -math.inf, area.left, math.inf), area.moved((0, area.height))]
         yield min(spots, key=lambda spot: sum(map(spot.box.overlaps, lines + axes * 9)))
@@ -151,13 +149,13 @@ class Plot(Leaf):
         """With axes of this size, and its words around them."""
         if self.plot == "waveform":
             return Sketch(width, height, (self._waveform(Rect(0, 0, width, height), pen),))
-        ticks = [pen.text(tick, color=pen.quiet_ink) for tick in self.ticks]
-        across = pen.text(self.x, color=pen.quiet_ink)
-        up = pen.text(self.y, color=pen.quiet_ink, turned=True)
+        ticks = [pen.caption(tick) for tick in self.ticks]
+        across = pen.caption(self.x)
+        up = pen.caption(self.y, turned=True)
         slot = max((tick.box.width + 2 for tick in ticks), default=0)
         width = max(width, across.box.width, slot * len(ticks), self._room_for_numbers(pen))
         limits = self.range if self.range and self.y else ()
-        ends = [pen.text(_spelt(end), color=pen.quiet_ink) for end in limits]
+        ends = [pen.caption(_spelt(end)) for end in limits]
         left = max((end.box.width + 2 for end in ends), default=0)
         left += up.box.width + 1 if self.y else 0
         area = Rect.sized(left, 0, width, height if self.range else max(height, up.box.height))
@@ -182,8 +180,7 @@ class Plot(Leaf):
         for end, y in zip(ends, (area.bottom - 1, 1.5), strict=False):
             shapes.append(placed := end.centered(left - 2 - end.box.width / 2, y))
             words.append(placed.box)
-        x, y, *size = Rect.around([Rect(0, 0, area.right, bottom), *words]).corner_and_size
-        return Sketch(size[0], size[1], tuple(moved(shape, -x, -y) for shape in shapes))
+        return Sketch.within(Rect.around([Rect(0, 0, area.right, bottom), *words]), shapes)
 
     def _room_for_numbers(self, pen: Pen) -> float:
         values = [value for series in self.series for value in series.values if self.numbers]
@@ -244,9 +241,7 @@ class Plot(Leaf):
             ]
             curve = polyline(points) if series.values else smooth_line(points)
             if self.plot == "area":
-                feet = (
-                    Segment("L", (Point(x, area.bottom),)) for x in (points[-1][0], points[0][0])
-                )
+                feet = [line_to((points[end][0], area.bottom)) for end in (-1, 0)]
                 yield Path((*curve, *feet, CLOSE), Style(own.tones.base, opacity=0.28))
             weight = 2.2 if own.paint.emphasis else 1.5
             yield Path(curve, replace(own.line_style(own.tones.base, weight), dash=own.dash))

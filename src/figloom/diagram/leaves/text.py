@@ -12,16 +12,13 @@ TEXT_WIDTH = 120
 class TextNode(Leaf):
     """Words or a formula with no box: an input, an output, a heading, "…"."""
 
+    has_main_words: ClassVar[bool] = True
     holds_label: ClassVar[bool] = True
 
     kind: Literal["text"]
     size: Size = "normal"
     align: Align = "center"
     vertical: bool = False
-
-    @property
-    def has_main_words(self) -> bool:
-        return True
 
     def sketch(self, pen: Pen, max_width: float | None) -> Sketch:
         styling = pen.styling

@@ -130,9 +130,7 @@ class Timeline(Leaf):
         shapes = [*self._axis(places, Rect(0, 0, length, y), pen), *shapes]
         words = (shape.box for shape in shapes if isinstance(shape, Text))
         whole = Rect.around([Rect(0, 0, length + 7, y + 2), *boxes, *words])
-        corner = (-whole.left, -whole.top)
-        parts = {name: box.moved(corner) for name, box in zip(self.parts(), boxes, strict=True)}
-        return Sketch(whole.width, whole.height, tuple(moved(s, *corner) for s in shapes), parts)
+        return Sketch.within(whole, shapes, dict(zip(self.parts(), boxes, strict=True)))
 
     def _axis(self, ticks: dict[float, str], area: Rect, pen: Pen) -> Iterator[Shape]:
         line, y = pen.line_style(pen.quiet_ink, 0.75), area.bottom
@@ -141,7 +139,7 @@ class Timeline(Leaf):
         for x, words in sorted(ticks.items()):
             yield Path(polyline([(x, 0), (x, y)]), faint)
             yield Path(polyline([(x, y), (x, y + 2)]), line)
-            text = pen.text(words, color=pen.quiet_ink)
+            text = pen.caption(words)
             text = text.at(x - text.box.width / 2, y + 2.5)
             while any(text.box.overlaps(box) for box in taken):
                 text = text.at(text.box.left, text.box.bottom + 0.1)
@@ -150,7 +148,7 @@ class Timeline(Leaf):
         ends = [Point(0, y), Point(area.right + 7, y)]
         yield from arrow(ends, line, (None, head_of("arrow", 3.2, pen.theme)))
         if self.x:
-            name = pen.text(self.x, color=pen.quiet_ink)
+            name = pen.caption(self.x)
             below = max((box.bottom for box in taken), default=y + 2)
             yield name.at(area.center_x - name.box.width / 2, below)
 

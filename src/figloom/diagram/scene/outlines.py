@@ -1,7 +1,14 @@
 """The geometry of the named body shapes."""
 
 from figloom.core.geometry import Pair, Point, Rect
-from figloom.diagram.scene.paths import ARC_HANDLE, CLOSE, flattened, polyline, rounded_polygon
+from figloom.diagram.scene.paths import (
+    ARC_HANDLE,
+    CLOSE,
+    flattened,
+    line_to,
+    polyline,
+    rounded_polygon,
+)
 from figloom.diagram.scene.shapes import Body, BodyShape, Path, Segment, Style
 
 BUBBLE_TAIL = 4.0
@@ -32,7 +39,7 @@ def outline(body: Body) -> tuple[Segment, ...]:
             return (
                 *polyline([(box.left, bottom), (box.left, top)]),
                 *_half_ellipse(box.left, box.right, top, -lid(box)),
-                Segment("L", (Point(box.right, bottom),)),
+                line_to((box.right, bottom)),
                 *_half_ellipse(box.right, box.left, bottom, lid(box)),
                 CLOSE,
             )
@@ -41,7 +48,7 @@ def outline(body: Body) -> tuple[Segment, ...]:
             tail = [(x + 6, box.bottom), (x - 1, box.bottom + BUBBLE_TAIL), (x, box.bottom)]
             start, *sides = rounded_polygon(box.corners[::-1], max(body.radius, 2))
             # Going anticlockwise from the left side, the first bend ends on the bottom side.
-            return (start, *sides[:2], *(_line(point) for point in tail[::-1]), *sides[2:])
+            return (start, *sides[:2], *map(line_to, tail[::-1]), *sides[2:])
     return rounded_polygon(_corners(body.shape, box), corner_radius(body))
 
 
@@ -71,10 +78,6 @@ def detail(body: Body) -> tuple[Segment, ...]:
 def hull(shape: BodyShape, box: Rect) -> list[Pair]:
     """A polygon close to the outline, which ends where it began."""
     return flattened(outline(Body(shape, box, Style())))[0]
-
-
-def _line(point: Pair) -> Segment:
-    return Segment("L", (Point(*point),))
 
 
 def _half_ellipse(start: float, end: float, y: float, bulge: float) -> tuple[Segment, Segment]:

@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 from fontTools.misc.transform import Transform
 from fontTools.pens.basePen import BasePen
 
-from figloom.core.geometry import Pair, Point, Rect, between
+from figloom.core.geometry import Pair, Point, Rect, SideName, between
 from figloom.diagram.scene.shapes import Body, Image, Path, Segment, Shape, Text
 
 AnyShape = TypeVar("AnyShape", bound=Shape)
@@ -31,7 +31,7 @@ class SegmentPen(BasePen):  # type: ignore[misc]
         self.segments.append(Segment("M", (Point(*point),)))
 
     def _lineTo(self, point: Pair) -> None:
-        self.segments.append(Segment("L", (Point(*point),)))
+        self.segments.append(line_to(point))
 
     def _curveToOne(self, *points: Pair) -> None:
         self.segments.append(Segment("C", tuple(Point(*point) for point in points)))
@@ -46,6 +46,10 @@ def parse_path(data: str) -> tuple[Segment, ...]:
     pen = SegmentPen()
     draw_path(data, pen)
     return tuple(pen.segments)
+
+
+def line_to(point: Pair) -> Segment:
+    return Segment("L", (Point(*point),))
 
 
 def polyline(points: Iterable[Pair]) -> tuple[Segment, ...]:
@@ -99,7 +103,7 @@ def rounded_line(points: Sequence[Pair], radius: float) -> tuple[Segment, ...]:
         handles = (towards(corner, before, handle), towards(corner, after, handle))
         segments.append(Segment("L", (towards(corner, before, reach),)))
         segments.append(Segment("C", (*handles, towards(corner, after, reach))))
-    return (*segments, Segment("L", (Point(*points[-1]),)))
+    return (*segments, line_to(points[-1]))
 
 
 def rounded_polygon(points: Sequence[Pair], radius: float) -> tuple[Segment, ...]:
@@ -190,6 +194,11 @@ def bounds(shape: Shape) -> Rect:
 
 def around(x: float, y: float, width: float, height: float) -> Rect:
     return Rect(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+
+
+def side_middle(box: Rect, side: SideName) -> Point:
+    x = {"left": box.left, "right": box.right}.get(side, box.center_x)
+    return Point(x, {"top": box.top, "bottom": box.bottom}.get(side, box.center_y))
 
 
 def moved(shape: AnyShape, x: float, y: float) -> AnyShape:

@@ -11,6 +11,7 @@ from figloom.diagram.scene.shapes import SceneEdge
 
 _TOUCHING = 0.6
 _SWING = 2.0
+_SIDES: tuple[SideName, ...] = ("top", "bottom", "left", "right")
 
 
 class Meeting(NamedTuple):
@@ -53,19 +54,12 @@ def heading(path: Sequence[Pair]) -> SideName:
 
 def swing_of(path: Sequence[Pair]) -> SideName | None:
     """The side on which a path goes furthest beyond both its ends, if on any."""
-    xs, ys = zip(*path, strict=True)
-    ends = Rect.spanning(path[0], path[-1])
-    swings: dict[SideName, float] = {
-        "top": ends.top - min(ys),
-        "bottom": max(ys) - ends.bottom,
-        "left": ends.left - min(xs),
-        "right": max(xs) - ends.right,
-    }
+    whole, ends = Rect.bounding(path), Rect.spanning(path[0], path[-1])
+    swings = {side: abs(getattr(whole, side) - getattr(ends, side)) for side in _SIDES}
     sides = [side for side, swing in swings.items() if swing > _SWING]
 
     def travelled(side: SideName) -> tuple[float, float]:
-        axis = Y if side in ("top", "bottom") else X
-        edge = {"top": min(ys), "bottom": max(ys), "left": min(xs), "right": max(xs)}[side]
+        axis, edge = Y if side in ("top", "bottom") else X, getattr(whole, side)
         steps = (s for s in pairwise(path) if all(abs(p[axis] - edge) < _SWING for p in s))
         return sum(dist(*step) for step in steps), swings[side]
 
@@ -94,9 +88,8 @@ def crosses(a: Pair, b: Pair, c: Pair, d: Pair) -> bool:
 
 def _share_an_end(one: SceneEdge, other: SceneEdge) -> bool:
     """Such arrows may share a trunk."""
-    return bool(one.source and one.source == other.source) or bool(
-        one.target and one.target == other.target
-    )
+    ends = ((one.source, other.source), (one.target, other.target))
+    return any(end and end == own for end, own in ends)
 
 
 def _trimmed(path: Sequence[Pair]) -> list[Pair]:

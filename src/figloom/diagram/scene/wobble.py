@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from fontTools.misc.bezierTools import splitCubicAtT
 
-from figloom.core.geometry import Point
+from figloom.core.geometry import Pair, Point, between
 from figloom.diagram.scene.outlines import detail_path, outline
 from figloom.diagram.scene.paths import CLOSE, length_of
 from figloom.diagram.scene.shapes import Body, Path, Scene, SceneNode, Segment, Shape
@@ -53,7 +53,7 @@ class _Hand:
         (x, y), (near_x, near_y) = self._bent(anchor), self._bent(near)
         return Point(x + (near_x - x) * 100, y + (near_y - y) * 100)
 
-    def _curve(self, *points: Point) -> Iterator[Segment]:
+    def _curve(self, *points: Pair) -> Iterator[Segment]:
         count = min(math.ceil(length_of(points) / _PIECE), _MOST_PIECES)
         for a, b, c, d in splitCubicAtT(*points, *(step / count for step in range(1, count))):
             yield Segment("C", (self._handle(a, b), self._handle(d, c), self._bent(d)))
@@ -70,17 +70,12 @@ class _Hand:
                 start = end
                 segments.append(Segment("M", (self._bent(end),)))
             else:
-                handles = points[:2] if verb == "C" else _thirds(here, end)
+                handles = points[:2] if verb == "C" else [between(here, end, n / 3) for n in (1, 2)]
                 segments.extend(self._curve(here, *handles, end))
             if verb == "Z":
                 segments.append(CLOSE)
             here = end
         return Path(tuple(segments), path.style)
-
-
-def _thirds(start: Point, end: Point) -> list[Point]:
-    dx, dy = (end.x - start.x) / 3, (end.y - start.y) / 3
-    return [Point(start.x + dx * step, start.y + dy * step) for step in (1, 2)]
 
 
 def hand_drawn(scene: Scene) -> Scene:

@@ -105,6 +105,11 @@ class Document(Value):
     def edges_by_id(self) -> dict[str, Edge]:
         return {edge.id: edge for edge in self.edges}
 
+    @cached_property
+    def elements(self) -> dict[str, Styled]:
+        """The nodes, edges and overlays, by id."""
+        return {**self.nodes, **self.edges_by_id, **{each.id: each for each in self.overlays}}
+
     def ends_of(self, edge: Edge) -> tuple[str, str]:
         """The nodes or parts that an arrow joins. A junction leads on to its own arrow's end."""
         source, target = edge.source, edge.target

@@ -148,9 +148,8 @@ class _Draft:
         def survives(item: JsonObject) -> bool:
             if isinstance(spanned := item.get("of"), list):
                 item["of"] = kept = [name for name in spanned if not is_gone(name)]
-                if len(kept) < min(
-                    len(spanned), 1 if item.get("kind") in ("brace", "region") else 2
-                ):
+                needed = 1 if item.get("kind") in ("brace", "region") else 2
+                if len(kept) < min(len(spanned), needed):
                     return False
             if isinstance(via := item.get("via"), list):
                 item["via"] = [
@@ -236,10 +235,7 @@ class Set(Value):
                     value = _merged(target.get(name), value)
                 if name == "markup" and target.get("kind") == "drawing" and isinstance(value, str):
                     value = with_names_kept(str(target.get(name, "")), value)
-                name = "label" if name == "title" else name
-                target[name] = value
-                if value is None:
-                    del target[name]
+                _assign(target, "label" if name == "title" else name, value)
 
     def _set_on_prongs(self, first: JsonObject, prongs: list[JsonObject], draft: _Draft) -> None:
         """The first arrow of a fork stands for all of it, and a list of places forks it anew."""
@@ -248,9 +244,13 @@ class Set(Value):
             draft.forget({str(prong.get("id")) for prong in prongs})
         for name in self.values.keys() - {forked, "label", "title"}:
             for prong in prongs:
-                prong[name] = deepcopy(self.values[name])
-                if prong[name] is None:
-                    del prong[name]
+                _assign(prong, name, deepcopy(self.values[name]))
+
+
+def _assign(target: JsonObject, name: str, value: JsonValue) -> None:
+    target[name] = value
+    if value is None:
+        del target[name]
 
 
 def _merged(old: JsonValue, new: JsonValue) -> JsonValue:

@@ -67,9 +67,10 @@ def _locate(location: tuple[int | str, ...], data: JsonValue) -> tuple[str, str 
         path += f"[{step}]" if isinstance(step, int) else f".{step}"
         if isinstance(data, dict):
             data = data.get(str(step))
+        elif isinstance(data, list) and isinstance(step, int) and step < len(data):
+            data = data[step]
         else:
-            in_range = isinstance(data, list) and isinstance(step, int) and step < len(data)
-            data = data[int(step)] if in_range and isinstance(data, list) else None
+            data = None
         if isinstance(data, dict) and isinstance(name := data.get("id"), str):
             owner = name
     return path.lstrip(".") or "the top level", owner

@@ -38,4 +38,4 @@ def _imported(notation: Notation) -> Imported:
     else:
         from figloom.diagram.formats.mermaid import read_mermaid as read
     chart = read(notation.text)
-    return Imported(dump_document(chart.document()), chart.notes())
+    return Imported(dump_document(chart.document()), chart.losses.notes())

@@ -15,6 +15,7 @@ from figloom.core.frozen import frozen
 from figloom.core.markers import require_resolved
 from figloom.core.words import abridged
 from figloom.diagram.elements.context import Context
+from figloom.diagram.formats.losses import Losses
 from figloom.diagram.formats.sheets.colors import Hues
 from figloom.diagram.formats.sheets.differences import find_edits
 from figloom.diagram.formats.sheets.drawio import read_drawio
@@ -24,7 +25,7 @@ from figloom.diagram.formats.sheets.keeping import kept
 from figloom.diagram.formats.sheets.matching import Match
 from figloom.diagram.formats.sheets.merging import Rebase, reserved_ids, settle
 from figloom.diagram.formats.sheets.parts import Parts
-from figloom.diagram.formats.sheets.sheet import Losses, Sheet
+from figloom.diagram.formats.sheets.sheet import Sheet
 from figloom.diagram.formats.sheets.slides import read_slides
 from figloom.diagram.spec.document import Document
 from figloom.diagram.spec.notation import document_from, dump_document, parse_document

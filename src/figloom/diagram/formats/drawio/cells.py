@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from figloom.core.drawing import Exported
-from figloom.core.geometry import Rect
+from figloom.core.geometry import Rect, clamp
 from figloom.diagram.formats.connector import Attachment, Connector, connector_of
 from figloom.diagram.formats.drawio.looks import is_simplified, line_of, look_of, paint
 from figloom.diagram.formats.drawio.units import SCALE, Look, pixels
@@ -25,8 +25,7 @@ def to_drawio(scene: Scene) -> Exported:
     for element in elements.values():
         cells.element(element)
     for edge in scene.edges:
-        label = cutter.pieces(edge.id, [edge.label] if edge.label else [])
-        cells.connector(connector_of(edge, elements), label)
+        cells.connector(connector_of(edge, elements), cutter.label(edge))
     file = ElementTree.Element("mxfile", host="figloom")
     model = ElementTree.SubElement(
         ElementTree.SubElement(file, "diagram", id="figure", name="Figure"),
@@ -81,9 +80,9 @@ class _Cells:
         self._vertex(name, box, look, frame.text if frame else None, element.parent)
         for piece in element.pieces:
             if piece is not frame:
-                look = look_of(piece) | (
-                    {} if isinstance(piece.shape, Body) else {"connectable": 0}
-                )
+                look = look_of(piece)
+                if not isinstance(piece.shape, Body):
+                    look["connectable"] = 0
                 self._vertex(*_cell_of(element, piece), look, piece.text, element)
 
     def connector(self, connector: Connector, label: Sequence[Piece]) -> None:
@@ -93,11 +92,7 @@ class _Cells:
         parent = next((e for e in homes[0] if e in homes[-1]), None) if homes else None
         home, origin = _home(parent)
         text = label[0].text if len(label) == 1 else None
-        look = (
-            line_of(connector)
-            | _attachment(connector.source, "exit")
-            | _attachment(connector.target, "entry")
-        )
+        look = line_of(connector) | _attachment(ends[0], "exit") | _attachment(ends[1], "entry")
         if text:
             look |= lettering(text) | {"align": "center", "labelBackgroundColor": "none"}
         cell = self._cell(_id(connector.edge.id), home, look, text)
@@ -126,13 +121,8 @@ class _Cells:
         home, origin = _home(parent)
         cell = self._cell(name, home, look, text)
         cell.set("vertex", "1")
-        place = dict(
-            zip(
-                ("x", "y", "width", "height"),
-                map(pixels, box.moved((-origin.left, -origin.top)).corner_and_size),
-                strict=True,
-            )
-        )
+        x, y, width, height = map(pixels, box.moved((-origin.left, -origin.top)).corner_and_size)
+        place = {"x": x, "y": y, "width": width, "height": height}
         ElementTree.SubElement(cell, "mxGeometry", place | {"as": "geometry"})
 
     def _cell(self, name: str, parent: str, look: Look, text: Text | None) -> ElementTree.Element:
@@ -157,7 +147,7 @@ def _attachment(end: Attachment, prefix: str) -> Look:
         ("X", end.point.x - box.left, box.width),
         ("Y", end.point.y - box.top, box.height),
     ):
-        within = min(max(at, 0), size)
+        within = clamp(at, 0, size)
         look[prefix + axis] = f"{within / (size or 1):.4g}"
         look[f"{prefix}D{axis.lower()}"] = pixels(at - within)
     return look

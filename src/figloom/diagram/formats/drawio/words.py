@@ -24,14 +24,6 @@ def _family(run: Run) -> str:
     return f"'{known}',{_FONTS[known]}"
 
 
-def _is_bold(run: Run) -> bool:
-    return bool(run.font and run.font.bold)
-
-
-def _is_italic(run: Run) -> bool:
-    return bool(run.font and run.font.italic)
-
-
 def lettering(text: Text) -> Look:
     run = text.main_run
     return {
@@ -42,7 +34,7 @@ def lettering(text: Text) -> Look:
         "fontFamily": _family(run),
         "fontSize": pixels(run.size),
         "fontColor": run.color,
-        "fontStyle": _is_bold(run) + 2 * _is_italic(run),
+        "fontStyle": run.font.bold + 2 * run.font.italic if run.font else 0,
     }
 
 
@@ -50,8 +42,8 @@ def _css(run: Run) -> Mapping[str, str]:
     css = {"color": run.color, "font-size": f"{pixels(run.size)}px"}
     if run.font:
         css["font-family"] = _family(run)
-        css["font-weight"] = "bold" if _is_bold(run) else "normal"
-        css["font-style"] = "italic" if _is_italic(run) else "normal"
+        css["font-weight"] = "bold" if run.font.bold else "normal"
+        css["font-style"] = "italic" if run.font.italic else "normal"
     return css
 
 

@@ -1,7 +1,10 @@
 """From the paint that an editor shows to the colour that a document names."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+
+from PIL import ImageColor
 
 from figloom.diagram.spec.shorthand import JsonObject
 from figloom.style.colors import HUES, WHITE, channels, contrast, hex_of, hls
@@ -11,6 +14,19 @@ _HUE_ANGLES = {"red": 0, "orange": 30, "yellow": 52, "green": 120, "teal": 178, 
 _HUE_ANGLES |= {"indigo": 240, "purple": 278, "pink": 322}
 _PALE = 1.7
 """The contrast with white under which a fill counts as a tint."""
+
+
+def color_of(value: str | None, usual: str | None) -> str | None:
+    """As CSS spells it. None for no paint, and `usual` for what cannot be read."""
+    value = (value or "").strip()
+    if light := re.match(r"light-dark\(\s*(rgba?\([^)]*\)|[^,]*)", value):
+        value = light[1]
+    if value.lower() in ("none", "transparent"):
+        return None
+    try:
+        return hex_of(min(level, 255) for level in ImageColor.getrgb(value)[:3])
+    except ValueError:
+        return usual
 
 
 def nearest_hue(color: str) -> str:
@@ -23,11 +39,9 @@ def nearest_hue(color: str) -> str:
 
 def is_ink(color: str | None) -> bool:
     """Whether it is the black or dark grey of plain words and lines."""
-    return color is None or (max(channels(color)) - min(channels(color)) < 30 and _is_dark(color))
-
-
-def _is_dark(color: str) -> bool:
-    return contrast(color, WHITE) > 5
+    if color is None:
+        return True
+    return max(channels(color)) - min(channels(color)) < 30 and contrast(color, WHITE) > 5
 
 
 def exact_line(color: str, theme: Theme) -> str:

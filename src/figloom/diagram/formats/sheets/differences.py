@@ -10,7 +10,7 @@ from figloom.core.pictures import Picture
 from figloom.diagram.formats.sheets.edits import Edits
 from figloom.diagram.formats.sheets.matching import NEAR, Match, is_at, shift_of
 from figloom.diagram.formats.sheets.nesting import lies_in, overlap
-from figloom.diagram.formats.sheets.parts import apart, length, line_shape, offset
+from figloom.diagram.formats.sheets.parts import apart, length, line_shape, offset, size_fields
 from figloom.diagram.formats.sheets.restyling import (
     carry_body,
     carry_cells,
@@ -67,9 +67,11 @@ def _is_same(old: Link, match: Match) -> bool:
         return False
     reaches = [Rect.spanning(each.points[0], each.points[-1]) for each in (old, new)]
     looks = [(each.text, each.stroke, each.dashed, each.heads) for each in (old, new)]
-    return looks[0] == looks[1] and is_at(
-        reaches[0].corner_and_size[2:], reaches[1].corner_and_size[2:], 2
-    )
+    return looks[0] == looks[1] and _is_as_large(reaches[0], reaches[1], 2)
+
+
+def _is_as_large(one: Rect, other: Rect, near: float) -> bool:
+    return is_at((one.width, one.height), (other.width, other.height), near)
 
 
 def _is_same_picture(one: bytes, other: bytes) -> bool:
@@ -104,18 +106,16 @@ def _element(edits: Edits, match: Match, name: str, pieces: list[Shape], has_lin
         if len(pairs) < len(pieces) or any(was != now for was, now in looks):
             edits.lose(INSIDE_A_PANEL, name)
         return
+    body = main if node is None or node.kind in _BODIED or isinstance(node, Group) else None
     for old, new in pairs:
         is_label = old is main or (not (main and main.words) and _is_on(old, name, edits))
         carry_words(edits, name, old, new, is_label)
         note_traits(edits, name, old, new)
         if not _is_same_picture(old.picture, new.picture):
             edits.lose("another picture, or its cropping", name)
-        if old is main and (node is None or node.kind in _BODIED or isinstance(node, Group)):
+        if old is body:
             carry_body(edits, name, old, new)
-    details = [pair for pair in pairs if pair[0] is not main or (node and node.kind not in _BODIED)]
-    carry_cells(
-        edits, name, [p for p in details if p[0] is not main or not isinstance(node, Group)]
-    )
+    carry_cells(edits, name, [(old, new) for old, new in pairs if old is not body])
     _lost_pieces(edits, name, [each for each in pieces if each not in match.shapes])
     if node:
         _place(edits, name, pairs, main)
@@ -149,10 +149,8 @@ def _place(
     lead = [pair for pair in pairs if pair[0] is main] or inner
     was, now = (Rect.around(pair[side].box for pair in lead) for side in (0, 1))
     shifts = Counter(tuple(map(round, shift_of(old.box, new.box))) for old, new in lead)
-    is_sized = not is_at((was.width, was.height), (now.width, now.height))
-    is_sized &= any(
-        not is_at(a.box.corner_and_size[2:], b.box.corner_and_size[2:], 0.1) for a, b in lead
-    )
+    is_sized = not _is_as_large(was, now, NEAR)
+    is_sized &= not all(_is_as_large(old.box, new.box, 0.1) for old, new in lead)
     if not is_sized:  # Cells that were dragged out of line do not move the whole.
         usual = max(shifts, key=lambda each: (shifts[each], not any(each)))
         old, new = next(p for p in lead if tuple(map(round, shift_of(p[0].box, p[1].box))) == usual)
@@ -191,12 +189,16 @@ def _keep_what_remains(edits: Edits) -> None:
             edits.values[name] |= {"frame": "none", **dict.fromkeys(blank)}
 
 
+def _is_panel(edits: Edits, name: str) -> bool:
+    node = edits.document.nodes.get(name)
+    return isinstance(node, Group) and edits.context.frame_style(node) != "none"
+
+
 def _panel_at(edits: Edits, box: Rect, but: str = "") -> str | None:
     panels = [
         name
         for name, place in edits.places.items()
-        if isinstance(node := edits.document.nodes.get(name), Group) and name != but
-        if edits.context.frame_style(node) != "none" and place.holds(box.center)
+        if name != but and _is_panel(edits, name) and place.holds(box.center)
         if place.area > box.area and but not in edits.facts.ancestors(name)
     ]
     return min(panels, key=lambda name: edits.places[name].area, default=None)
@@ -223,18 +225,15 @@ def _rehome(edits: Edits) -> None:
     """What was dragged out of its panel, or into one, belongs where it now lies."""
     for name in [each for each in edits.document.nodes if each in edits.placed]:
         around = (each for each in edits.facts.ancestors(name) if each in edits.places)
-        groups = (edits.document.nodes[each] for each in around)
-        framed = (
-            g.id for g in groups if isinstance(g, Group) and edits.context.frame_style(g) != "none"
-        )
+        framed = (each for each in around if _is_panel(edits, each))
         is_free = name in edits.document.floating or name == edits.document.root.id
         if not is_free and next(framed, None) != _panel_at(edits, edits.places[name], name):
             home, floating = _afloat(edits, edits.places[name], name)
             edits.additions.append({"op": "move", "id": name, **home})
             color = edits.context.paints[name].color or "grey"
-            box = edits.places[name]
-            size: JsonObject = {"width": length(box.width), "height": length(box.height)}
-            size = size if edits.document.nodes[name].kind == "box" else {}
+            size = (
+                size_fields(edits.places[name]) if edits.document.nodes[name].kind == "box" else {}
+            )
             edits.values[name] = {"color": color, **size} | edits.values[name] | floating
 
 
@@ -276,8 +275,7 @@ def _hold_room(edits: Edits) -> None:
             continue
         newcomers = (edits.places[each] for each in edits.placed if each not in document.nodes)
         if name in left or any(overlap(box, each) for each in newcomers):
-            size: JsonObject = {"width": length(box.width), "height": length(box.height)}
-            spacer: JsonObject = {"id": edits.parts.name("", "space"), "kind": "spacer", **size}
+            spacer = {"id": edits.parts.name("", "space"), "kind": "spacer", **size_fields(box)}
             edits.additions.insert(0, {"op": "insert", "node": spacer, "after": name})
 
 

@@ -10,11 +10,11 @@ from xml.etree.ElementTree import Element
 
 from fontTools.misc.transform import Transform
 
-from figloom.core import limits
 from figloom.core.errors import InputError
 from figloom.core.geometry import Pair, Rect, SideName, between
 from figloom.diagram.formats.drawio.units import SCALE
-from figloom.diagram.formats.sheets.drawio_words import color_of, family_of, label_of
+from figloom.diagram.formats.sheets.colors import color_of
+from figloom.diagram.formats.sheets.drawio_words import family_of, label_of
 from figloom.diagram.formats.sheets.outlines import (
     OUTLINES,
     Outline,
@@ -25,6 +25,7 @@ from figloom.diagram.formats.sheets.outlines import (
     through,
 )
 from figloom.diagram.formats.sheets.sheet import (
+    NESTING,
     SHAPES,
     XML_BYTES,
     Form,
@@ -72,7 +73,7 @@ _TRAITS = {"shadow": "shadow", "opacity": "transparency", "fillOpacity": "transp
 _TRAITS |= {"gradientColor": "gradient", "sketch": "sketched look", "glass": "gloss"}
 _TRAITS |= {"labelBackgroundColor": "label background", "labelBorderColor": "label border"}
 _TRAITS |= {"textOpacity": "transparency", "jumpStyle": "line jumps", "fillStyle": "hatching"}
-_DEEPEST = limits.Limit(100, "levels")
+_PLAIN = ("none", "100", "default", "auto", "solid", WHITE)
 
 
 def read_drawio(data: bytes, name: str) -> dict[str, Callable[[], Sheet]]:
@@ -161,7 +162,7 @@ class _Page:
     def _visit(
         self, parent: str | None, home: Rect, edges: list[tuple[_Cell, Pair]], depth: int
     ) -> None:
-        _DEEPEST.enforce(depth, f"The nesting of {self.sheet.title}")
+        NESTING.enforce(depth, f"The nesting of {self.sheet.title}")
         for cell in self.children.get(parent, ()):
             if cell.get("visible") == "0":
                 self.sheet.losses.add("hidden layers and shapes")
@@ -198,16 +199,8 @@ class _Page:
         item.line_width = number(style.get("strokeWidth"), 1) / SCALE
         item.dashed = cell.is_set("dashed")
         for key, trait in _TRAITS.items():
-            plain = (
-                "none",
-                "100",
-                "default",
-                "auto",
-                "solid",
-                WHITE,
-                *["0"] * ("acity" not in key),
-            )
-            if style.get(key, "none").lower() not in plain:
+            value = style.get(key, "none").lower()
+            if value not in _PLAIN and (value != "0" or trait == "transparency"):
                 item.traits[trait] = style[key]
 
     def _vertex(self, cell: _Cell, box: Rect) -> None:
@@ -313,7 +306,11 @@ class _Page:
         key, loose = cell.get(role, ""), cell.place(f"{role}Point")
         if (matrix := self.frames.get(key)) is None:
             if key in self.cells and self.cells[key].is_edge:
-                return key, self._along(self.cells[key]) if loose is None else _point(loose), None
+                return (
+                    key,
+                    self._along(self.cells[key]) if loose is None else _point(loose, origin),
+                    None,
+                )
             return None if loose is None else (None, _point(loose, origin), None)
         if f"{prefix}X" not in cell.style:
             return key, matrix.transformPoint((0.5, 0.5)), None

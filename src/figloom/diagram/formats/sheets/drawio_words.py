@@ -3,29 +3,15 @@
 import re
 from html.parser import HTMLParser
 
-from PIL import ImageColor
-
 from figloom.diagram.formats.drawio.units import SCALE
+from figloom.diagram.formats.sheets.colors import color_of
 from figloom.diagram.formats.sheets.sheet import Phrase, number
-from figloom.style.colors import hex_of
 
 _MATH = re.compile(r"\\\((.+?)\\\)|\$\$(.+?)\$\$|\\\[(.+?)\\\]", re.DOTALL)
 _BLOCKS = frozenset("div p li tr h1 h2 h3 h4 h5 h6 pre ul ol table hr blockquote".split())  # noqa: SIM905
 _EMPTY = frozenset(("br", "hr", "img", "meta", "wbr", "input", "col", "link"))
 _FONT_SIZES = (10, 13, 16, 18, 24, 32, 48)
 _HEADINGS = {"h1": 2.0, "h2": 1.5, "h3": 1.17, "h4": 1.0}
-
-
-def color_of(value: str | None, usual: str | None) -> str | None:
-    value = (value or "").strip()
-    if light := re.match(r"light-dark\(\s*(rgba?\([^)]*\)|[^,]*)", value):
-        value = light[1]
-    if value.lower() in ("none", "transparent"):
-        return None
-    try:
-        return hex_of(min(level, 255) for level in ImageColor.getrgb(value)[:3])
-    except ValueError:
-        return usual
 
 
 def family_of(value: str) -> str:

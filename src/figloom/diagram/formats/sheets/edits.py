@@ -11,7 +11,6 @@ from pydantic import JsonValue
 from figloom.core.facts import FIGURE_ID, Facts
 from figloom.core.geometry import Rect
 from figloom.diagram.elements.context import Context
-from figloom.diagram.fields import Styled
 from figloom.diagram.formats.sheets.parts import Parts
 from figloom.diagram.formats.sheets.sheet import Item, Shape
 from figloom.diagram.leaves.leaf import Leaf
@@ -23,15 +22,11 @@ Path = tuple[str | int, ...]
 _CELL_LISTS = {"tokens": "cells", "graph": "nodes"}
 
 
-def elements_of(document: Document) -> dict[str, Styled]:
-    return {**document.nodes, **document.edges_by_id, **{o.id: o for o in document.overlays}}
-
-
 def fields_of(document: Document, name: str) -> JsonObject | None:
     """An element's own fields, with their defaults."""
     if name == FIGURE_ID:
         return document.model_dump(mode="json", by_alias=True, include={"classes"})
-    element = elements_of(document).get(name)
+    element = document.elements.get(name)
     return element.model_dump(mode="json", by_alias=True, exclude={"children"}) if element else None
 
 
@@ -102,8 +97,9 @@ class Edits:
                 return part
         return None
 
-    def cell_path(self, name: str, part: str | None) -> Path | None:
-        node = self.document.nodes.get(name)
+    def cell_at(self, name: str, box: Rect) -> Path | None:
+        """Where the document has that cell, if it is written out."""
+        node, part = self.document.nodes.get(name), self.part_at(name, box)
         if part is None or not isinstance(node, Leaf):
             return None
         if node.kind in _CELL_LISTS:

@@ -24,6 +24,7 @@ from figloom.diagram.formats.sheets.nesting import (
 from figloom.diagram.formats.sheets.outlines import outline_of
 from figloom.diagram.formats.sheets.parts import (
     LEAST_TYPE,
+    MOST_TYPE,
     Parts,
     apart,
     line_shape,
@@ -66,8 +67,7 @@ def imported(sheet: Sheet, styling: Styling, width: float, height: float) -> Imp
     nester = Nester(lambda kind: parts.name("", kind))
     nester.fill(root)
     data: JsonObject = {"root": root.node, "edges": [*_edges(links, placed, parts)]}
-    notes = tuple(f"Not carried over: {line}." for line in sheet.losses.lines())
-    return Import(data, nester.standing, parts.files, notes)
+    return Import(data, nester.standing, parts.files, sheet.losses.notes())
 
 
 def _at_print_size(sheet: Sheet, styling: Styling, width: float, height: float) -> Sheet:
@@ -126,8 +126,9 @@ def _attached(sheet: Sheet) -> tuple[list[Shape], list[Link]]:
         shapes.append(line_shape(link))
         if link.words:
             spot = Rect.at(_middle(link)).moved((0, -0.6 * link.lettering.size))
-            shapes.append(Shape(f"{link.key} words", "", link.words, box=spot, form="text"))
-            shapes[-1].wraps = False
+            shapes.append(
+                Shape(f"{link.key} words", "", link.words, box=spot, form="text", wraps=False)
+            )
     return shapes, links
 
 
@@ -137,12 +138,8 @@ def _middle(link: Link) -> Pair:
 
 def _with_labels(shapes: list[Shape], links: list[Link]) -> list[Shape]:
     """Words that lie on an empty box become its label, and words on a drawing become text."""
-    held, contents, gone = (
-        holders(shapes, get_args(BodyShape)),
-        defaultdict[Shape, list[Shape]](list),
-        dict[str, str](),
-    )
-    for shape, holder in held.items():
+    contents, gone = defaultdict[Shape, list[Shape]](list), dict[str, str]()
+    for shape, holder in holders(shapes, get_args(BodyShape)).items():
         contents[holder].append(shape)
     for holder, (text, *others) in contents.items():
         is_central = gap(holder.box.center, _inked(text)) < 2
@@ -211,7 +208,7 @@ def _fit_type(nodes: Mapping[Shape, JsonObject], parts: Parts) -> None:
         return size
 
     for size, shapes in alike.items():
-        size = min(size, 72)
+        size = min(size, MOST_TYPE)
         limit = max(size, min(styling.min_type_size, round(2.6 * size) / 2))
         fits = {shape: largest(shape, limit) for shape in shapes}
         common = max(size, sorted(fits.values())[len(fits) // 8])

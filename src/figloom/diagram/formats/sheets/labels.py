@@ -20,7 +20,7 @@ _INSCRIPTION = re.compile(r"(?<=>)[^<>]+(?=</(?:text|tspan)>)")
 
 def reword(edits: Edits, name: str, old: Item, new: Item, is_main: bool, recolors: bool) -> None:
     colors = dict(edits.context.span_colors)
-    cell = edits.cell_path(name, edits.part_at(name, old.box) if isinstance(old, Shape) else None)
+    cell = edits.cell_at(name, old.box) if isinstance(old, Shape) else None
     holder = FIGURE_ID if edits.facts.by_id[name].kind == "legend" else name
     texts, paths, was, now = _texts(edits, holder), list[Path](), old, new
     if not old.words:
@@ -54,7 +54,8 @@ def _texts(edits: Edits, name: str) -> dict[Path, str]:
     texts = {
         path: text
         for path, text in strings(fields)
-        if text and (path[-1] in _WORD_FIELDS or (path[0] in _WORD_LISTS and path[-1] in range(99)))
+        if text
+        and (path[0] in _WORD_LISTS if isinstance(path[-1], int) else path[-1] in _WORD_FIELDS)
     }
     inscribed = enumerate(_INSCRIPTION.findall(str(fields.get("markup", ""))))
     return texts | {("markup", place): html.unescape(text) for place, text in inscribed}

@@ -68,7 +68,7 @@ def match(exported: Sheet, edited: Sheet) -> Match:
         lambda each: (each.text, each.form) if each.words else None,
         lambda each: _rounded(each.box),
         lambda each: (
-            None if each.words else (each.form, each.fill, *_rounded(_at_origin(each.box)))
+            None if each.words else (each.form, each.fill, _rounded(each.box.corner_and_size[2:]))
         ),
     )
     keys = {new.key: old.key for old, new in shapes.items()}
@@ -92,10 +92,6 @@ def match(exported: Sheet, edited: Sheet) -> Match:
 
 def _rounded(sides: Sequence[float]) -> tuple[int, ...]:
     return tuple(round(each / 2) for each in sides)
-
-
-def _at_origin(box: Rect) -> Rect:
-    return Rect(0, 0, box.width, box.height)
 
 
 def _paired(
@@ -143,13 +139,13 @@ def _put_back(exported: Sheet, edited: Sheet) -> Sheet:
     x, y = zip(*(each for each in shifts if _rounded(each) == usual), strict=True)
     moved = edited.transformed(scale, (median(x), median(y)))
     # Editors differ in whether type and lines scale with the shapes.
-    twins = dict(zip(edited.shapes, moved.shapes, strict=True))
+    twins = list(zip((*edited.shapes, *edited.links), (*moved.shapes, *moved.links), strict=True))
     sizes = [(a.lettering.size, b.lettering.size) for a, b in sure.items() if a.words and b.words]
     if sum(abs(a - b) < 0.1 for a, b in sizes) > len(sizes) / 2:
-        for old, new in (*twins.items(), *zip(edited.links, moved.links, strict=True)):
+        for old, new in twins:
             new.words = old.words
     if sum(abs(a.line_width - b.line_width) < 0.05 for a, b in sure.items()) > len(sure) / 2:
-        for old, new in (*twins.items(), *zip(edited.links, moved.links, strict=True)):
+        for old, new in twins:
             new.line_width = old.line_width
     return moved
 

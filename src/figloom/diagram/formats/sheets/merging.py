@@ -7,27 +7,29 @@ from statistics import median
 from figloom.core.errors import DescriptionError
 from figloom.core.facts import Facts
 from figloom.core.geometry import Pair
-from figloom.diagram.formats.sheets.edits import Edits, elements_of, fields_of
+from figloom.diagram.formats.losses import Losses
+from figloom.diagram.formats.sheets.edits import Edits, fields_of
 from figloom.diagram.formats.sheets.matching import NEAR, is_at, shift_of
 from figloom.diagram.formats.sheets.parts import offset
-from figloom.diagram.formats.sheets.sheet import Losses
 from figloom.diagram.spec.document import Document, split_reference, walk
 from figloom.diagram.spec.patch import MOST_OPERATIONS, apply_patch
 from figloom.diagram.spec.shorthand import JsonObject
 
 _MOST_ROUNDS = 4
+_TIES = ("from", "to", "via", "anchor", "offset")
 _FIELDS = {"offset": "place", "from": "start", "to": "end", "via": "route", "color": "colour"}
 
 
 def _operations(edits: Edits) -> list[JsonObject]:
     """Arrows are taken off a part before it goes, or they would go with it."""
-    sets: list[JsonObject] = [
-        {"op": "set", "id": name, "values": values}
-        for name, values in edits.values.items()
-        if values and name not in edits.removed
-    ]
+    kept = (name for name, values in edits.values.items() if values and name not in edits.removed)
+    sets = [_setting(name, edits.values[name]) for name in kept]
     removals: list[JsonObject] = [{"op": "remove", "id": name} for name in edits.removed[::-1]]
     return [*edits.additions, *sets, *removals]
+
+
+def _setting(name: str, values: JsonObject) -> JsonObject:
+    return {"op": "set", "id": name, "values": values}
 
 
 def _patched(document: Document, patch: list[JsonObject], losses: Losses) -> Document:
@@ -123,15 +125,10 @@ class Rebase:
         base, edits = self.edits.document, self.edits
         patch = [each for operation in _operations(edits) for each in self._rebased(operation)]
         result = _patched(self.current, patch, edits.parts.losses)
-        asked = {
-            each.id
-            for name in edits.removed
-            for each in (walk(base.nodes[name]) if name in base.nodes else ())
-        }
-        for name in (
-            elements_of(self.current).keys() - elements_of(result).keys() - asked - {*edits.removed}
-        ):
-            if name in elements_of(base):
+        removed = (base.nodes[name] for name in edits.removed if name in base.nodes)
+        asked = {*edits.removed, *(each.id for node in removed for each in walk(node))}
+        for name in sorted(self.current.elements.keys() - result.elements.keys() - asked):
+            if name in base.elements:
                 edits.lose("what stayed in the file, but went with a removed part", name)
             else:
                 self._clash(name, "was added since, and goes with a part that the file removes")
@@ -155,11 +152,7 @@ class Rebase:
             yield from self._set(name, operation["values"], was, now)
         elif was is None and now is not None:  # The same file has added it before.
             wanted = fields_of(self.theirs, name) or now
-            yield {
-                "op": "set",
-                "id": name,
-                "values": {k: v for k, v in wanted.items() if v != now.get(k)},
-            }
+            yield _setting(name, {k: v for k, v in wanted.items() if v != now.get(k)})
         else:
             yield from self._addition(name, operation)
 
@@ -170,7 +163,7 @@ class Rebase:
         wanted = fields_of(self.theirs, name) or {}
         if was is None or now is None:
             if now is not None or not self._lacks(wanted):
-                yield {"op": "set", "id": name, "values": values}
+                yield _setting(name, values)
             return
         changed = {key: values[key] for key in values if wanted.get(key, ...) != was.get(key)}
         if lacking := self._lacks(changed):
@@ -182,25 +175,24 @@ class Rebase:
                 for key in clashing
             )
             self._clash(name, f"takes the file's edit in place of its later {', '.join(told)}")
-        elif "offset" in changed and _home(self.current, name) not in (
-            _home(self.edits.document, name),
-            _home(self.theirs, name),
-        ):
+        elif "offset" in changed and self._was_regrouped(name):
             self._clash(name, "was moved since, and the file's move is added to that")
         if changed:
-            yield {"op": "set", "id": name, "values": changed}
+            yield _setting(name, changed)
+
+    def _was_regrouped(self, name: str) -> bool:
+        documents = (self.current, self.edits.document, self.theirs)
+        now, *known = (
+            group.id if (group := each.parents.get(name)) else None for each in documents
+        )
+        return now not in known
 
     def _lacks(self, fields: Mapping[str, object]) -> str:
         """The name of a part that these fields need, and that a later turn removed."""
-        needed = (
-            split_reference(str(fields.get(key) or ""))[0] for key in ("from", "to", "anchor")
-        )
-        gone = [
-            each
-            for each in needed
-            if each in elements_of(self.edits.document).keys() - elements_of(self.current)
-        ]
-        return self.edits.facts.name(gone[0]) if gone else ""
+        gone = self.edits.document.elements.keys() - self.current.elements.keys()
+        references = (str(fields.get(key) or "") for key in ("from", "to", "anchor"))
+        needed = (split_reference(each)[0] for each in references)
+        return next((self.edits.facts.name(name) for name in needed if name in gone), "")
 
     def _addition(self, name: str, operation: JsonObject) -> Iterator[JsonObject]:
         wanted, node = fields_of(self.theirs, name) or {}, operation.get("node")
@@ -220,20 +212,12 @@ class Rebase:
             yield operation
 
 
-_TIES = ("from", "to", "via", "anchor", "offset")
-
-
-def _home(document: Document, name: str) -> str | None:
-    return parent.id if (parent := document.parents.get(name)) else None
-
-
 def _quoted(value: object) -> str:
     return f' "{" ".join(value.split())}"' if value and isinstance(value, str) else ""
 
 
 def reserved_ids(base: Document, current: Document, added_before: Collection[str]) -> set[str]:
     """Those that a new part may not take. One that this file added before keeps its id."""
-    later = {*elements_of(current), *(each.id for each in current.rules)} - {*added_before}
-    return {*elements_of(base), *(each.id for each in base.rules)} | (
-        later - current.edges_by_id.keys()
-    )
+    later = {*current.elements, *(each.id for each in current.rules)} - {*added_before}
+    later -= current.edges_by_id.keys()
+    return {*base.elements, *(each.id for each in base.rules)} | later

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from figloom.core.geometry import Index, Rect, X, Y
-from figloom.diagram.formats.sheets.parts import length, offset
+from figloom.diagram.formats.sheets.parts import offset, size_fields
 from figloom.diagram.formats.sheets.sheet import Shape, gap
 from figloom.diagram.spec.shorthand import JsonObject
 
@@ -81,7 +81,7 @@ class Nester:
             inner = Rect.around(each.box for each in standing)
             room = min(inner.left - group.box.left, group.box.right - inner.right)
             group.node["padding"] = round(min(max(room, 1.5), 4), 1)
-            group.node |= {"width": length(group.box.width), "height": length(group.box.height)}
+            group.node |= size_fields(group.box)
         corner = Rect.sized(group.box.left + 4, group.box.top + 3, 6, 4)
         is_covered = any(each.box.overlaps(corner) for each in group.members)
         if is_covered and group.node.get("title_align") == "start":  # As by an icon before it.

@@ -77,8 +77,8 @@ def set_down(shape: Shape, matrix: Transform) -> None:
 
 def as_line(shape: Shape, matrix: Transform, heads: tuple[bool, bool]) -> Link:
     """A line or block arrow that an editor keeps as a shape, and that runs from left to right."""
-    link = Link(shape.key, shape.name, shape.words, None, shape.stroke, shape.line_width)
-    link.points, link.dashed = through(matrix, [(0, 0.5), (1, 0.5)]), shape.dashed
+    link = shape.as_link()
+    link.points = through(matrix, [(0, 0.5), (1, 0.5)])
     if any(heads):
         link.heads = ("arrow" if heads[0] else None, "arrow" if heads[1] else None)
         link.stroke = shape.fill if shape.fill not in (None, "#ffffff") else shape.stroke

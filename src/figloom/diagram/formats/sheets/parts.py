@@ -14,8 +14,9 @@ from figloom.core.pictures import Picture
 from figloom.diagram.drawing.pen import Pen, Sketch
 from figloom.diagram.drawing.styling import Paint, Styling
 from figloom.diagram.fields import MOST_CHARACTERS
+from figloom.diagram.formats.losses import Losses
 from figloom.diagram.formats.sheets.colors import Hues, is_ink
-from figloom.diagram.formats.sheets.sheet import Item, Link, Losses, Phrase, Shape, called
+from figloom.diagram.formats.sheets.sheet import Item, Link, Phrase, Shape, called
 from figloom.diagram.formats.sheets.words import markup_of
 from figloom.diagram.leaves import LEAF_KINDS
 from figloom.diagram.scene.shapes import ALIGN_SHARES
@@ -30,6 +31,10 @@ _FOREIGN_PICTURE = "pictures that are linked, or are no bitmaps (a placeholder s
 
 def length(points: float) -> float:
     return round(clamp(points, 0.5, 4000), 1)
+
+
+def size_fields(box: Rect) -> JsonObject:
+    return {"width": length(box.width), "height": length(box.height)}
 
 
 def offset(point: Pair, origin: Pair) -> list[JsonValue]:
@@ -87,12 +92,12 @@ class Parts:
 
     def name(self, words: str, otherwise: str) -> str:
         stem = "-".join(re.findall("[a-z0-9]+", re.sub(r"\\\w+", "", words.lower()))[:3])[:30]
-        stem = stem if stem[:1].isalpha() else f"{otherwise}-{stem}".rstrip("-")
-        self._taken.add(name := fresh_id(stem, self._taken))
-        return name
+        return self._fresh(stem if stem[:1].isalpha() else f"{otherwise}-{stem}".rstrip("-"))
 
     def edge_name(self, source: str, target: str) -> str:
-        stem = "-".join(filter(None, (source, "to", target))).replace(".", "_")[:150]
+        return self._fresh("-".join(filter(None, (source, "to", target))).replace(".", "_")[:150])
+
+    def _fresh(self, stem: str) -> str:
         self._taken.add(name := fresh_id(stem, self._taken))
         return name
 
@@ -117,7 +122,7 @@ class Parts:
             node |= {"type_size": size, "wrap": shape.wraps or node["kind"] == "box"}
             node |= {"bold": shape.lettering.bold, "vertical": shape.turned} if is_inside else {}
         if node["kind"] not in ("drawing", "table"):
-            node |= {"width": length(shape.box.width), "height": length(shape.box.height)}
+            node |= size_fields(shape.box)
         return node
 
     def _kind(self, shape: Shape) -> JsonObject:
@@ -184,7 +189,7 @@ class Parts:
 
     def edge(self, link: Link) -> JsonObject:
         """Without its id and its ends."""
-        for trait in link.traits.keys() - {"label's place"}:
+        for trait in sorted(link.traits.keys() - {"label's place"}):
             self.losses.add(trait, called(link))
         edge = head_fields(link) | {"style": link.style, "label": self.label(link, Phrase(""))}
         if link.stroke and not is_ink(link.stroke):

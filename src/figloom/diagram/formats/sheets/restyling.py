@@ -132,7 +132,7 @@ def carry_cells(edits: Edits, name: str, pairs: Sequence[tuple[Shape, Shape]]) -
     painted = [(old, new) for old, new in pairs if old.fill or old.stroke]
     changed = [(a, b) for a, b in painted if differs(a.fill or a.stroke, b.fill or b.stroke)]
     colors = {new.fill or new.stroke or WHITE for _, new in changed}
-    cells = [edits.cell_path(name, edits.part_at(name, old.box)) for old, _ in changed]
+    cells = [edits.cell_at(name, old.box) for old, _ in changed]
     is_whole = len(colors) == 1 and len(changed) > len(painted) / 2 and not all(cells)
     if is_whole and name in edits.document.nodes and edits.facts.by_id[name].kind != "box":
         _set_color(edits, name, str(exact_fill(colors.pop(), edits.context.theme)["color"]))
@@ -144,15 +144,10 @@ def carry_cells(edits: Edits, name: str, pairs: Sequence[tuple[Shape, Shape]]) -
         else:
             edits.lose("the colour of a detail", name)
     for old, new in painted:
-        cell = (
-            edits.cell_path(name, edits.part_at(name, old.box))
-            if old.dashed != new.dashed
-            else None
-        )
         is_relined = (
             differs(old.stroke, new.stroke) and old.fill and not differs(old.fill, new.fill)
         )
-        if cell:
+        if old.dashed != new.dashed and (cell := edits.cell_at(name, old.box)):
             edits.put(name, (*cell, "dashed"), new.dashed)
         elif old.dashed != new.dashed or is_relined or old.form != new.form:
             edits.lose("the outline of a detail", name)

@@ -106,10 +106,7 @@ class Rewiring:
         if old.heads == new.heads[::-1] and old.heads[1] and not old.heads[0]:
             fields = edits.fields(name)
             for part in ("", "_side", "_at"):
-                values[f"from{part}"], values[f"to{part}"] = (
-                    fields[f"to{part}"],
-                    fields[f"from{part}"],
-                )
+                values |= {f"from{part}": fields[f"to{part}"], f"to{part}": fields[f"from{part}"]}
             values["via"] = via[::-1] if isinstance(via := fields["via"], list) else None
         elif old.heads != new.heads:
             values |= head_fields(new)

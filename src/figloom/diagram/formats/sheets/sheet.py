@@ -13,10 +13,11 @@ from defusedxml.ElementTree import fromstring
 from figloom.core import limits
 from figloom.core.errors import InputError
 from figloom.core.geometry import Pair, Rect, SideName, clamp
-from figloom.core.words import abridged
+from figloom.diagram.formats.losses import Losses
 from figloom.diagram.scene.shapes import Align, BodyShape, EdgeStyle, HeadShape
 
 SHAPES = limits.Limit(10_000, "shapes")
+NESTING = limits.Limit(100, "levels")
 XML_BYTES = limits.Limit(50_000_000, "bytes")
 Form = BodyShape | Literal["text", "picture", "path", "table", "unseen"]
 _FARTHEST = 1e6
@@ -34,7 +35,6 @@ class Phrase(NamedTuple):
     """1 for a superscript and -1 for a subscript."""
     math: bool = False
     """The text is LaTeX."""
-    code: bool = False
     font: str = ""
 
 
@@ -83,6 +83,11 @@ class Shape(Item):
     """Of a path: SVG's commands, with points as shares of its box."""
     rows: tuple[tuple[tuple[Phrase, ...], ...], ...] = ()
 
+    def as_link(self) -> "Link":
+        return Link(
+            self.key, self.name, self.words, None, self.stroke, self.line_width, self.dashed
+        )
+
 
 @dataclass(eq=False)
 class Link(Item):
@@ -100,20 +105,6 @@ class Link(Item):
             return self
         pairs = {key: getattr(self, key)[::-1] for key in ("points", "ends", "sides", "heads")}
         return replace(self, **pairs)
-
-
-@dataclass
-class Losses:
-    places: dict[str, dict[str, None]] = field(default_factory=dict)
-
-    def add(self, what: str, where: str = "") -> None:
-        self.places.setdefault(what, {}).update({where: None} if where else {})
-
-    def lines(self, most: int = 6) -> list[str]:
-        return [
-            f"{what}: {abridged(list(places), most)}" if places else what
-            for what, places in self.places.items()
-        ]
 
 
 @dataclass

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Pair, clamp
-from figloom.diagram.formats.sheets.drawio_words import color_of
+from figloom.diagram.formats.sheets.colors import color_of
 from figloom.diagram.formats.sheets.outlines import Outline
 from figloom.diagram.formats.sheets.sheet import Item, Phrase, number
 from figloom.style.colors import BLACK, WHITE, channels, hex_of, hls, mix

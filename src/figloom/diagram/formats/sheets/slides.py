@@ -9,12 +9,19 @@ from xml.etree.ElementTree import Element
 
 from fontTools.misc.transform import Transform
 
-from figloom.core import limits
 from figloom.core.errors import InputError
 from figloom.core.geometry import Pair, Rect
 from figloom.core.pictures import Picture
 from figloom.diagram.formats.sheets.outlines import as_line, frame, outline_of, set_down, through
-from figloom.diagram.formats.sheets.sheet import Form, Link, Shape, Sheet, number, parse_xml
+from figloom.diagram.formats.sheets.sheet import (
+    NESTING,
+    Form,
+    Link,
+    Shape,
+    Sheet,
+    number,
+    parse_xml,
+)
 from figloom.diagram.formats.sheets.slide_looks import (
     DEGREE,
     NOTHING,
@@ -29,6 +36,7 @@ from figloom.diagram.scene.shapes import Align, HeadShape
 from figloom.diagram.scene.tracing import heading
 from figloom.sources.archives import unzip
 from figloom.sources.word.equations import latex_of
+from figloom.style.colors import WHITE
 
 _FORMS: dict[str, Form] = {
     **dict.fromkeys(
@@ -56,7 +64,6 @@ _HEADS: dict[str, HeadShape | None] = {"none": None, "arrow": "open", "oval": "d
 _HEADS |= {"diamond": "diamond"}
 _ALIGNS: dict[str, Align] = {"ctr": "center", "r": "end", "b": "end"}
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr")
-_DEEPEST = limits.Limit(100, "levels")
 
 
 def read_slides(data: bytes, name: str) -> dict[str, Callable[[], Sheet]]:
@@ -116,10 +123,8 @@ class _Deck:
         notes = self.xml(self.related(part, "notesSlide"))
         if any(each.text for each in notes.iterfind(".//r/t")):
             sheet.losses.add("the speaker's notes")
-        if slide.palette.color(child(self.xml(part), "cSld/bg/bgPr/solidFill")) not in (
-            None,
-            "#ffffff",
-        ):
+        ground = slide.palette.color(child(self.xml(part), "cSld/bg/bgPr/solidFill"))
+        if ground not in (None, WHITE):
             sheet.losses.add("the slide's background")
         _join_stretches(sheet)
         return sheet
@@ -159,7 +164,7 @@ class _Slide:
         self.keys: set[str] = set()
 
     def visit(self, group: Element, outer: Transform, fill: str | None, depth: int) -> None:
-        _DEEPEST.enforce(depth, f"The nesting of {self.sheet.title}")
+        NESTING.enforce(depth, f"The nesting of {self.sheet.title}")
         for each in group:
             if is_on(child(each, "*/cNvPr"), "hidden"):
                 self.sheet.losses.add("hidden shapes")
@@ -213,8 +218,8 @@ class _Slide:
         ends = (child(element, f"spPr/ln/{tag}End").get("type", "none") for tag in ("head", "tail"))
         tail, head = (_HEADS.get(each, "arrow") for each in ends)
         is_open = shape.outline and shape.outline[-1][0] != "Z" and (tail or head)
-        is_line = preset == "line" or "Connector" in preset.removeprefix("flowChartConnector")
-        if element.tag == "cxnSp" or is_open or (is_line and "flowChart" not in preset):
+        is_line = preset == "line" or ("Connector" in preset and "flowChart" not in preset)
+        if element.tag == "cxnSp" or is_open or is_line:
             self._link(shape, element, geometry, matrix).heads = tail, head
         elif preset in _ARROWS:
             turned = matrix.transform(frame(Rect(0, 0, 1, 1), _ARROWS[preset]))
@@ -229,7 +234,7 @@ class _Slide:
         element, kind = chain[0], child(chain[0], "*/nvPr/ph")
         usual = [child(each, "txBody/lstStyle/lvl1pPr") for each in chain[1:]]
         if kind is not NOTHING:
-            style = "title" if "itle" in kind.get("type", "").replace("subTitle", "") else "body"
+            style = "title" if kind.get("type") in ("title", "ctrTitle") else "body"
             usual.append(child(self.master, f"txStyles/{style}Style/lvl1pPr"))
         ink = self.palette.color(child(element, "style/fontRef"))
         body, layout = child(element, "txBody"), child(element, "txBody/bodyPr")
@@ -275,8 +280,8 @@ class _Slide:
         return Picture.encode(kept, compress_level=1).data
 
     def _link(self, shape: Shape, element: Element, geometry: Element, matrix: Transform) -> Link:
-        link = Link(shape.key, shape.name, shape.words, None, shape.stroke, shape.line_width)
-        link.dashed, link.traits, preset = shape.dashed, shape.traits, geometry.get("prst", "")
+        link, preset = shape.as_link(), geometry.get("prst", "")
+        link.traits = shape.traits
         stops = [points[-1] for _, points in shape.outline if points]
         link.points = through(matrix, stops if len(stops) > 1 else _corners(geometry))
         if "curved" in preset or any(verb == "C" for verb, _ in shape.outline):

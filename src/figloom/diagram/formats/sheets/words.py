@@ -27,7 +27,7 @@ def span_of(phrase: Phrase, usual: Phrase) -> Span:
         script = text.strip().replace(" ", r"\ ").replace("−", "-")
         script = script if phrase.italic else rf"\mathrm{{{script}}}"
         return Span(f"{{}}{'^' if phrase.level > 0 else '_'}{{{script}}}", math=True)
-    return Span(text, bold=phrase.bold and not usual.bold, italic=phrase.italic, code=phrase.code)
+    return Span(text, bold=phrase.bold and not usual.bold, italic=phrase.italic)
 
 
 def markup_of(phrases: Iterable[Phrase], usual: Phrase) -> str:

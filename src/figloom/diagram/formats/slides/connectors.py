@@ -77,11 +77,8 @@ def connector_geometry(corners: Sequence[Point], curved: bool) -> str:
         f"adj{leg}": local[leg][1 - leg % 2] / extent[1 - leg % 2] for leg in range(1, legs - 1)
     }
     name = f"{'curved' if curved else 'bent'}Connector{legs}" if legs > 1 else "straightConnector1"
-    turns = (
-        ' rot="5400000"' * is_turned
-        + ' flipH="1"' * (extent[0] < 0)
-        + ' flipV="1"' * (extent[1] < 0)
-    )
+    turns = ' rot="5400000"' * is_turned
+    turns += ' flipH="1"' * (extent[0] < 0) + ' flipV="1"' * (extent[1] < 0)
     box = around(*_between(start, end), abs(extent[0]), abs(extent[1]))
     return f"<a:xfrm{turns}>{place(box)}</a:xfrm>{preset(name, **bends)}"
 

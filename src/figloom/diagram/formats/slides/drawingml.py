@@ -19,6 +19,7 @@ HEADS |= {"dot": "oval", "diamond": "diamond"}
 """Office has no bar."""
 SIDES: tuple[SideName, ...] = ("top", "left", "bottom", "right")
 """In the order of a rectangle's connection sites."""
+_SITES = (("3cd4", "hc", "t"), ("cd2", "l", "vc"), ("cd4", "hc", "b"), ("0", "r", "vc"))
 # Office has these everywhere, and they run about as wide as the drawn fonts.
 _FONTS = {
     FONT_FAMILIES["sans"]: "Calibri",
@@ -105,15 +106,7 @@ def _freeform(box: Rect, segments: Iterable[Segment], lines: Sequence[Segment] =
         )
         return f'<a:path w="{emu(box.width)}" h="{emu(box.height)}"{paint}>{steps}</a:path>'
 
-    sites = "".join(
-        f'<a:cxn ang="{angle}"><a:pos x="{x}" y="{y}"/></a:cxn>'
-        for angle, x, y in (
-            ("3cd4", "hc", "t"),
-            ("cd2", "l", "vc"),
-            ("cd4", "hc", "b"),
-            (0, "r", "vc"),
-        )
-    )
+    sites = "".join(f'<a:cxn ang="{way}"><a:pos x="{x}" y="{y}"/></a:cxn>' for way, x, y in _SITES)
     paths = path(segments, "") + (path(lines, ' fill="none"') if lines else "")
     return (
         f"<a:custGeom><a:avLst/><a:gdLst/><a:ahLst/><a:cxnLst>{sites}</a:cxnLst>"
@@ -139,10 +132,8 @@ def _gradient(gradient: Gradient, opacity: float, box: Rect) -> str:
         x, y = ((gradient.matrix[4 + axis] - box[axis]) / box.size(axis) for axis in (0, 1))
         sides = zip("ltrb", (x, y, 1 - x, 1 - y), strict=True)
         middle = " ".join(f'{side}="{round(share * WHOLE)}"' for side, share in sides)
-        stops, way = (
-            list(gradient.stops),
-            f'<a:path path="circle"><a:fillToRect {middle}/></a:path>',
-        )
+        stops = list(gradient.stops)
+        way = f'<a:path path="circle"><a:fillToRect {middle}/></a:path>'
     else:
         heading = angle(math.degrees(math.atan2(*slope_of(gradient)[::-1])))
         stops, way = stops_across(gradient, box), f'<a:lin ang="{heading}" scaled="0"/>'
@@ -189,9 +180,7 @@ def _text_area(piece: Piece) -> Rect:
             top, bottom = 2 * lid(box), lid(box)
         case "trapezoid-up":
             top = box.height * slant(box.height, box.width) / (1.5 * box.width)
-    return Rect.sized(
-        box.left + side, box.top + top, box.width - 2 * side, box.height - top - bottom
-    )
+    return box.padded((-side, -top, -side, -bottom))
 
 
 def text_body(piece: Piece) -> str:

@@ -19,13 +19,13 @@ from pptx.util import Emu
 from figloom.core.drawing import Exported
 from figloom.core.errors import InputError
 from figloom.core.geometry import Point, Rect
-from figloom.diagram.formats.connector import Attachment, Connector, connector_of, side_middle
+from figloom.diagram.formats.connector import Attachment, Connector, connector_of
 from figloom.diagram.formats.pieces import NEAR, Assembly, Cutter, Piece, box_of, shaded
 from figloom.diagram.formats.slides import drawingml
 from figloom.diagram.formats.slides.connectors import clearances, connector_geometry, stretches
 from figloom.diagram.formats.slides.drawingml import SIDES, emu, paint, place
 from figloom.diagram.formats.slides.formulas import as_text
-from figloom.diagram.scene.paths import around, curve, polyline
+from figloom.diagram.scene.paths import around, curve, polyline, side_middle
 from figloom.diagram.scene.shapes import Image, Path, Scene, SceneEdge, Style
 from figloom.diagram.scene.tracing import heading
 
@@ -59,10 +59,9 @@ def _empty_deck(scene: Scene) -> Deck:
     about.title = about.last_modified_by = about.comments = ""
     about.created = about.modified = datetime.now(UTC)
     package = deck.part.package
-    for relation in [
-        each for each in package.iter_rels() if each.reltype == RELATIONSHIP_TYPE.THUMBNAIL
-    ]:
-        package.drop_rel(relation.rId)
+    for relation in list(package.iter_rels()):
+        if relation.reltype == RELATIONSHIP_TYPE.THUMBNAIL:
+            package.drop_rel(relation.rId)
     return deck
 
 
@@ -73,7 +72,7 @@ def _fill(slide: Slide, scene: Scene) -> tuple[str, ...]:
     lines: list[str] = []  # First, since a connector may add a port to an element.
     for edge in scene.edges:
         lines.extend(writer.connector(connector_of(edge, elements)))
-        lines.extend(map(writer.piece, cutter.pieces(edge.id, filter(None, [edge.label]))))
+        lines.extend(map(writer.piece, cutter.label(edge)))
     shapes = [writer.element(element)[0] for element in elements.values() if not element.parent]
     tree = parse_xml(f"<p:spTree {nsdecls('p', 'a', 'r')}>{''.join(shapes + lines)}</p:spTree>")
     slide.shapes.element.extend(list(tree))
@@ -111,9 +110,8 @@ class _Writer:
 
     def piece(self, piece: Piece, painted: str = "") -> str:
         name = self._name(piece, piece.name)
-        turn = (
-            f' rot="{drawingml.angle(piece.text.tilt)}"' if piece.text and piece.text.tilt else ""
-        )
+        tilt = piece.text.tilt if piece.text else 0
+        turn = f' rot="{drawingml.angle(tilt)}"' if tilt else ""
         form = f"<a:xfrm{turn}>{place(piece.box)}</a:xfrm>{drawingml.geometry(piece)}"
         if isinstance(piece.shape, Image):
             _, key = self._slide.part.get_or_add_image_part(io.BytesIO(piece.shape.picture.data))

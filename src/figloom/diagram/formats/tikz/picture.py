@@ -11,13 +11,13 @@ from fontTools.misc.transform import Transform
 
 from figloom.core.drawing import Exported
 from figloom.core.geometry import Pair, Rect, X, Y
-from figloom.diagram.formats.connector import Attachment, Connector, connector_of, side_middle
+from figloom.diagram.formats.connector import Attachment, Connector, connector_of
 from figloom.diagram.formats.pieces import NEAR, Assembly, Cutter, Piece, number, shaded
 from figloom.diagram.formats.tikz.styles import Styles, length
 from figloom.diagram.formats.tikz.words import tex_of
-from figloom.diagram.scene.outlines import corner_radius, detail, outline
-from figloom.diagram.scene.paths import cubics, points_of
-from figloom.diagram.scene.shapes import Body, Gradient, Image, Path, Scene, Segment, Style, Text
+from figloom.diagram.scene.outlines import corner_radius, detail_path, outline
+from figloom.diagram.scene.paths import cubics, points_of, side_middle
+from figloom.diagram.scene.shapes import Body, Gradient, Image, Path, Scene, Segment, Text
 from figloom.style.colors import WHITE, channels, mix
 
 PREAMBLE = (
@@ -36,16 +36,12 @@ _SHADING = 50
 def to_tikz(scene: Scene, *, standalone: bool = False) -> Exported:
     cutter = Cutter(lambda run: tex_of(run) is not None)
     elements = cutter.elements(scene)
-    connectors = [connector_of(edge, elements) for edge in scene.edges]
     writer = _Writer()
     content = [rf"\useasboundingbox (0,0) rectangle {_at((scene.width, scene.height))};"]
     for element in elements.values():
         content.extend(() if element.parent else writer.element(element, _ORIGIN))
-    for connector in connectors:
-        edge = connector.edge
-        content.extend(
-            writer.connector(connector, cutter.pieces(edge.id, filter(None, [edge.label])))
-        )
+    for edge in scene.edges:
+        content.extend(writer.connector(connector_of(edge, elements), cutter.label(edge)))
     picture = [
         rf"\begin{{tikzpicture}}[{_OPTIONS}]",
         *_indented([*writer.styles.definitions(), *content]),
@@ -175,11 +171,8 @@ class _Writer:
             is_polygon = body.shape not in ("cylinder", "bubble")
             look = self.styles.shape(body.style, noun, *rounding * is_polygon)
             yield from _path(look, outline(replace(body, radius=0) if is_polygon else body), origin)
-        if lines := detail(body):
-            color = "#ffffff" if body.style.stroke == body.style.fill else body.style.stroke
-            yield from _path(
-                self.styles.shape(Style(None, color, body.style.width), "line"), lines, origin
-            )
+        if lines := detail_path(body):
+            yield from _path(self.styles.shape(lines.style, "line"), lines.segments, origin)
         lettering, content = self.styles.lettering(text) if text else ([], "")
         options = [*options, *lettering, *_size(body.box)]
         place = _at(body.box.center, origin)
