@@ -3,10 +3,13 @@ from typing import get_args
 
 import pytest
 
+from figloom.core.errors import DescriptionError
+from figloom.core.facts import Facts
 from figloom.diagram.drawing import icons
 from figloom.diagram.drawing.icons import find_icon
 from figloom.diagram.leaves import LEAF_KINDS
 from figloom.diagram.scene.shapes import Body, BodyShape, Path
+from figloom.ledger.changes import compare
 from figloom.style.colors import luminance
 from tests.support.diagrams import (
     compiled,
@@ -235,3 +238,35 @@ def test_a_title_unfolds_in_a_frame_that_was_stretched(frame):
     page = {"id": "page", "kind": "column", "children": panels}
     result = compiled({"root": page, "rules": [{"same": "width", "of": ["p", "q"]}]})
     assert len(node_of(result, "p").label.lines) == 1
+
+
+@pytest.mark.parametrize("look", [{}, {"dashed": True}, {"color": "white"}], ids=str)
+def test_a_tensor_has_three_faces_even_if_they_are_equally_pale(look):
+    assert len(drawn(kind="tensor", **look).shapes) == 3
+
+
+def test_a_dense_net_says_if_it_has_more_nodes_than_its_layers_hold():
+    with pytest.raises(DescriptionError, match="its layers hold 2 of its 3 nodes"):
+        drawn(kind="graph", layers=[1, 1], nodes=["a", "b", "c"])
+
+
+@pytest.mark.parametrize(
+    ("node", "change", "attribute"),
+    [
+        ({"kind": "plot", "plot": "bars"}, {"highlight": [2]}, "highlight"),
+        ({"kind": "graph", "layers": [2, 3]}, {"layers": [3, 2]}, "layers"),
+        (
+            {"kind": "graph", "links": ["1-2"]},
+            {"links": [{"path": "1-2", "color": "red"}]},
+            "link_looks",
+        ),
+    ],
+)
+def test_a_change_to_a_glyphs_lists_is_noticed(node, change, attribute):
+    before, after = (compiled(row({"id": "it", **each})).facts for each in (node, node | change))
+    assert [each.attribute for each in compare(before, after) if each.attribute] == [attribute]
+
+    stored = after.model_dump()
+    for element in stored["elements"]:
+        element["attributes"].pop(attribute, None)
+    assert not compare(Facts.model_validate(stored), after), "an older revision did not report it"

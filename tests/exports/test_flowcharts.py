@@ -208,3 +208,23 @@ def test_a_damaged_file_is_read_or_refused(text):
         except FigloomError:
             refused += 1
     assert 0 < refused < 60
+
+
+def test_mermaid_styles_hold_wherever_they_stand_and_add_up():
+    document = read("""flowchart LR
+        linkStyle 1 stroke:green
+        linkStyle default stroke:red
+        classDef key fill:#ff0000
+        A:::key --> B --> C
+        classDef key stroke-dasharray:3
+    """)
+    assert [edge.color for edge in document.edges] == ["red", "green"]
+    assert (document.nodes["A"].color, document.nodes["A"].dashed) == ("red", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["strict digraph { a -> b; a -> b [label=x] }", "strict graph { a -- b; b -- a [label=x] }"],
+)
+def test_a_strict_graphs_repeated_edge_is_one_edge_with_all_that_was_said_of_it(text):
+    assert [(edge.source, edge.label) for edge in read(text).edges] == [("a", "x")]

@@ -17,6 +17,8 @@ NOTICEABLE_SHIFT = 2.0
 ROUTE_MEASURES = ("bends", "crossings", "passes", "leaves_by", "arrives_by")
 CONSEQUENCES = ("type_size", "entries", "length", "line_width", "straight", *ROUTE_MEASURES)
 """Attributes that the engine works out from the rest of the figure."""
+_REPORTED_LATELY = ("highlight", "layers", "link_looks")
+"""Older stored facts lack these, whatever their figure showed."""
 _WAYS = {"offset_x": ("left", "right"), "offset_y": ("up", "down")}
 
 
@@ -89,7 +91,7 @@ def _differences(old: Element, new: Element, before: Facts, after: Facts) -> Ite
     for key in {**old.attributes, **new.attributes}:
         was, now = old.attributes.get(key), new.attributes.get(key)
         # An arrow's facts list all its fields, so one that is missing was not yet reported.
-        is_reported = key in old.attributes or not old.is_edge
+        is_reported = key in old.attributes or not (old.is_edge or key in _REPORTED_LATELY)
         if is_reported and key not in CONSEQUENCES and not same_value(was, now):
             yield Change("changed", new.id, name, key, was, now)
     if (old.source, old.target) != (new.source, new.target):

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from itertools import accumulate, product
 from typing import Any
 
@@ -58,7 +58,7 @@ class _Reader:
         self.chart = Flowchart()
         self._graph = graph
         self._nodes: dict[str, Attributes] = {}
-        self._edges: list[tuple[str, str, Attributes]] = []
+        self._edges: dict[Hashable, tuple[str, str, Attributes]] = {}
 
     def read(self) -> Flowchart:
         _, settings = self._walk(self._graph, {"node": {}, "edge": {}})
@@ -76,7 +76,7 @@ class _Reader:
                 self.chart.nodes[name] = self._node(name, attributes)
         levels = ([name for name in level if name not in hidden] for level in self.chart.levels)
         self.chart.levels = [level for level in levels if len(level) > 1]
-        for source, target, attributes in self._edges:
+        for source, target, attributes in self._edges.values():
             if hidden.isdisjoint((source, target)):
                 self._edge(source, target, attributes)
         return self.chart
@@ -89,9 +89,8 @@ class _Reader:
             if statement["type"] == "edge":
                 sources, targets = (self._end(end, defaults) for end in statement["points"])
                 members += [*sources, *targets]
-                given = defaults["edge"] | _attributes(statement)
-                self._edges += [(a, b, dict(given)) for a, b in product(sources, targets)]
-                limits.ELEMENTS.enforce(len(self._edges), "The graph")
+                for ends in product(sources, targets):
+                    self._edge_between(ends, defaults["edge"]).update(_attributes(statement))
             elif statement["type"] != "node":
                 members += self._subgraph(statement, defaults)
             elif statement["name"].lower() in defaults:
@@ -100,6 +99,15 @@ class _Reader:
                 members += self._end(statement["name"], defaults)
                 self._nodes[members[-1]] |= _attributes(statement)
         return list(dict.fromkeys(members)), defaults["graph"]
+
+    def _edge_between(self, ends: tuple[str, str], defaults: Attributes) -> Attributes:
+        """In a strict graph, an edge that is named again is the same edge."""
+        key: Hashable = len(self._edges)
+        if self._graph.get("strict"):
+            key = ends if self._graph["type"] == "digraph" else frozenset(ends)
+        _, _, attributes = self._edges.setdefault(key, (*ends, dict(defaults)))
+        limits.ELEMENTS.enforce(len(self._edges), "The graph")
+        return attributes
 
     def _end(self, end: str | Statement, defaults: dict[str, Attributes]) -> list[str]:
         if not isinstance(end, str):
@@ -149,8 +157,6 @@ class _Reader:
         where = f"{source} to {target}"
         if "invis" in attributes.get("style", ""):
             self.chart.losses.add("invisible edges", where)
-            return
-        if self._graph.get("strict") and any(e[:2] == (source, target) for e in self.chart.edges):
             return
         ends = [
             cluster if (cluster := _text(attributes.pop(key, ""))) in self.chart.groups else end

@@ -5,6 +5,7 @@ lists what it leaves out, and refuses a line that it cannot read.
 """
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -70,9 +71,8 @@ class _Reader:
     at: int = 0
     chart: Flowchart = field(default_factory=Flowchart)
     open_groups: list[tuple[str, list[str]]] = field(default_factory=list)
-    classes: dict[str, str] = field(default_factory=dict)
-    classed: list[tuple[str, str]] = field(default_factory=list)
-    styled: list[tuple[str, str]] = field(default_factory=list)
+    styles: dict[str, list[tuple[str, str]]] = field(default_factory=lambda: defaultdict(list))
+    """By keyword: each name, with the rest of its line."""
     links: list[JsonObject] = field(default_factory=list)
     """In the order in which linkStyle counts them, which includes the invisible."""
 
@@ -145,16 +145,8 @@ class _Reader:
         elif line := self._take(
             rf"(classDef|class|style|linkStyle)[ \t]+(\w[\w.-]*(?:, ?[\w.-]+)*){_REST}"
         ):
-            for name in re.split(", ?", line[2]):
-                if line[1] == "classDef":
-                    self.classes[name] = line["rest"]
-                elif line[1] == "linkStyle":
-                    chosen = [e for i, e in enumerate(self.links) if name in ("default", str(i))]
-                    for look in chosen:
-                        self._style(look, line["rest"], "stroke", f"link {name}")
-                else:
-                    listed = self.classed if line[1] == "class" else self.styled
-                    listed.append((name, line["rest"].strip()))
+            names = re.split(", ?", line[2])
+            self.styles[line[1]] += [(name, line["rest"].strip()) for name in names]
         else:
             return False
         return True
@@ -197,7 +189,7 @@ class _Reader:
         elif self._take(r"[ \t]*(?=[\[({>])"):
             node |= self._bracketed(name)
         if named := self._take(rf":::({_NAME})"):
-            self.classed.append((name, named[1]))
+            self.styles["class"].append((name, named[1]))
         return name
 
     def _mention(self, name: str) -> JsonObject:
@@ -244,13 +236,19 @@ class _Reader:
         return self.chart.from_html(plain(text))
 
     def _apply_styles(self) -> None:
-        """After all else, since a class may be defined below its use."""
-        default = self.classes.get("default", "")
-        styles = [(name, default) for name in self.chart.nodes if name not in self.chart.groups]
-        styles += [(name, self.classes.get(chosen, "")) for name, chosen in self.classed]
-        for name, css in [*styles, *self.styled]:
-            if (look := self.chart.groups.get(name, self.chart.nodes.get(name))) is not None:
+        """After all else, since a style may stand above or below what it applies to."""
+        chart, classes = self.chart, defaultdict[str, str](str)
+        for name, css in self.styles["classDef"]:
+            classes[name] += f",{css}"
+        styles = [(name, classes["default"]) for name in chart.nodes if name not in chart.groups]
+        styles += [(name, classes[chosen]) for name, chosen in self.styles["class"]]
+        for name, css in [*styles, *self.styles["style"]]:
+            if (look := chart.groups.get(name, chart.nodes.get(name))) is not None:
                 self._style(look, css, "fill", name)
+        for name, css in sorted(self.styles["linkStyle"], key=lambda each: each[0] != "default"):
+            for number, link in enumerate(self.links):
+                if name in ("default", str(number)):
+                    self._style(link, css, "stroke", f"link {name}")
 
     def _style(self, look: JsonObject, css: str, painted: str, where: str) -> None:
         for key, value in re.findall(r"([\w-]+)\s*:\s*((?:\([^)]*\)|[^,])+)", css):

@@ -72,6 +72,8 @@ class Graph(Leaf):
 
     @model_validator(mode="after")
     def _links_join_nodes(self) -> Self:
+        if 0 < sum(self.layers) < len(self.nodes):
+            raise ValueError(f"its layers hold {sum(self.layers)} of its {len(self.nodes)} nodes")
         if len(self.parts()) < len(self.nodes):
             raise ValueError("two of its nodes have the same id")
         self._ties()
@@ -87,7 +89,13 @@ class Graph(Leaf):
 
     def content(self) -> dict[str, Scalar]:
         links = " | ".join(f"{link.path} {link.label}".strip() for link in self.links)
-        return super().content() | {"nodes": describe(self.parts().values()), "links": links}
+        looks = (f"{link.path} {look}" for link in self.links if (look := _look_of(link)))
+        return super().content() | {
+            "nodes": describe(self.parts().values()),
+            "links": links,
+            "link_looks": " | ".join(looks) or None,
+            "layers": " ".join(map(str, self.layers)) or None,
+        }
 
     def _ties(self) -> list[_Tie]:
         names = list(self.parts())
@@ -197,6 +205,11 @@ class Graph(Leaf):
         style = replace(own.line_style(color, weight), dash=tuple(0.7 * d for d in own.dash))
         head = head_of("arrow", (2.4 + weight * 0.7) * pen.unit, pen.theme)
         return arrow([a, b], style, (None, head if tie.directed else None))
+
+
+def _look_of(link: Link) -> str:
+    look = link.model_dump(exclude_none=True, exclude={"path", "label"})
+    return " ".join(key if value is True else str(value) for key, value in look.items() if value)
 
 
 def _beside(label: Text, a: Point, b: Point, hub: Point) -> Text:

@@ -129,6 +129,7 @@ class Plot(Leaf):
         return super().content() | {
             "series": describe(self.series),
             "ticks": " | ".join(self.ticks),
+            "highlight": " ".join(map(str, self.highlight)) or None,
             "range": self.range and "{:g} to {:g}".format(*self.range),
         }
 

@@ -34,13 +34,14 @@ class Tensor(Leaf):
         bottom, right = dy + height, width + dx
         style = replace(pen.cell_style(), stroke=pen.tones.ink, width=pen.theme.stroke * 0.65)
         front = style.fill or pen.tones.token
-        faces = {
-            front: [(0, dy), (width, dy), (width, bottom), (0, bottom)],
-            mix(front, "#fefefe", 0.62): [(0, dy), (dx, 0), (right, 0), (width, dy)],
-            mix(front, "#fefefe", 0.3): [(width, dy), (right, 0), (right, height), (width, bottom)],
-        }
+        faces = [
+            (0.0, [(0, dy), (width, dy), (width, bottom), (0, bottom)]),
+            (0.62, [(0, dy), (dx, 0), (right, 0), (width, dy)]),
+            (0.3, [(width, dy), (right, 0), (right, height), (width, bottom)]),
+        ]
         shapes: list[Shape] = [
-            Path(polygon(corners), replace(style, fill=fill)) for fill, corners in faces.items()
+            Path(polygon(corners), replace(style, fill=mix(front, "#fefefe", light)))
+            for light, corners in faces
         ]
         cut = replace(style, fill=None, width=style.width * 0.7)
         for x in (width * index / self.slices for index in range(1, self.slices)):
