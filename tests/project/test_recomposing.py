@@ -211,3 +211,17 @@ def test_the_editor_of_a_drawing_is_not_taught_groups_and_edges(tmp_path, figure
     assert tell(figure, WARM, scripted).ok and tell(drawn, WARM, recoloured).ok
     assert "from_side" in text_of(scripted.asked("editor")[0])
     assert "from_side" not in text_of(recoloured.asked("editor")[0])
+
+
+def test_words_that_a_redrawing_drops_are_told_although_they_had_no_id(tmp_path):
+    noted = two_boxes(40)
+    noted["root"]["markup"] += "<text x='0' y='60'>frozen at test time</text>"
+    figure, message = start(tmp_path / "drawn", noted), "they seem unrelated to me"
+    reply = {**edit(message, [], elements=["fig"]), "description": two_boxes(12), "recompose": True}
+    scripted = models(reply, sees=True)
+    turn = tell(figure, message, scripted)
+    assert 'removed "frozen at test time"' in turn.changes
+    assert any('outdated: "frozen at test time".' in note for note in turn.notes)
+    assert "frozen at test time" in text_of(scripted.asked("turn critic")[0])
+    tell(figure, "bring it back", scripted := models({**reply, "description": noted}))
+    assert "frozen at test time" in text_of(scripted.asked("editor")[0])

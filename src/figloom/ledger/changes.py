@@ -1,5 +1,6 @@
 """The exact difference between two drawings' facts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -172,7 +173,24 @@ def noticeable(before: Facts, after: Facts) -> list[Change]:
         seen.append(_as_seen(change, before, after) if change.kind == "regrouped" else change)
     if not any(change.alters_content for change in seen):
         seen += _reworded_legends(before, after)
-    return outermost(seen, before, after)
+    return outermost([*seen, *lost_words(before, after)], before, after)
+
+
+def lost_words(before: Facts, after: Facts) -> list[Change]:
+    """A drawing's unnamed parts have no ids to compare, so their words are looked for."""
+    kept = " | ".join(_plain_words(element) for element in after.elements)
+    named = after.by_id.keys() - after.unnamed
+    lost = {
+        words: Change("removed", each.id, before.name(each.id))
+        for each in before.elements
+        if each.id in before.unnamed and each.id not in named
+        if (words := _plain_words(each)) not in kept
+    }
+    return list(lost.values())
+
+
+def _plain_words(element: Element) -> str:
+    return " ".join(re.findall(r"[^\W_]+", element.label.casefold()))
 
 
 def _reworded_legends(before: Facts, after: Facts) -> Iterator[Change]:

@@ -10,7 +10,7 @@ from figloom.core.errors import ModelError
 from figloom.core.facts import FIGURE_ID, Problem
 from figloom.core.frozen import frozen
 from figloom.ledger.audit import Audit
-from figloom.ledger.changes import Change
+from figloom.ledger.changes import Change, lost_words
 from figloom.ledger.guard import Breach
 from figloom.ledger.pins.base import mentions
 from figloom.ledger.requests import Ledger, Proof, Request, Status
@@ -63,6 +63,19 @@ class Candidate:
             change
             for change in self.audit.strays
             if change in undeclared or (change.kind == "removed" and change.id in relied_on)
+        ]
+
+    @property
+    def dropped(self) -> list[str]:
+        """What went although no request is about it. An arrow that went with an end is left out."""
+        before = self.audit.before
+        removed = [each for each in self.audit.strays if each.kind == "removed"]
+        gone = {change.id for change in removed}
+        return [
+            change.name
+            for change in (*removed, *lost_words(before, self.drawing.facts))
+            if not (edge := before.by_id[change.id]).is_edge
+            or gone.isdisjoint([edge.source, edge.target])
         ]
 
     @property

@@ -124,20 +124,13 @@ def _taken(candidate: Candidate) -> Conclusion:
 
 
 def _made_room(candidate: Candidate) -> Iterator[str]:
-    spared = [change for change in candidate.audit.strays if change not in candidate.strays]
-    before = candidate.audit.before
-    removed = [change for change in spared if change.kind == "removed"]
-    gone = {change.id for change in removed}
-    # An arrow that went with one of its ends needs no mention.
-    names = [
-        change.name
-        for change in removed
-        if not (edge := before.by_id[change.id]).is_edge
-        or gone.isdisjoint([edge.source, edge.target])
-    ]
-    if names:
+    if not candidate.proposal.recompose:
+        return
+    reported = {change.name for change in candidate.strays}
+    if names := [name for name in candidate.dropped if name not in reported]:
         yield f'Dropped for room, or as outdated: {listed(names)}. You can say "bring it back".'
-    if adjusted := dict.fromkeys(change.name for change in spared if change not in removed):
+    spared = (each for each in candidate.audit.strays if each not in candidate.strays)
+    if adjusted := dict.fromkeys(change.name for change in spared if change.kind != "removed"):
         yield f"Adjusted to fit the change: {listed(adjusted)}."
 
 

@@ -65,12 +65,7 @@ class Critic:
                     f"{breach.request.id}: {breach.part.in_words(before)}"
                     for breach in candidate.audit.breaches
                 ],
-                dropped=[
-                    change.name
-                    for change in candidate.audit.strays
-                    if change.kind == "removed"
-                    and not candidate.audit.before.by_id[change.id].is_edge
-                ],
+                dropped=candidate.dropped,
                 sees=context.models.sees,
                 changes=changes,
                 problems=candidate.drawing.problems,

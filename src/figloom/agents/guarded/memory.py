@@ -64,13 +64,14 @@ def _difference(before: Facts, after: Facts) -> str:
     told = [change for change in changes if change.kind != "moved"]
     if not told:
         return "only positions changed" if changes else "nothing changed"
+    # The description no longer says what a removed id stood for.
+    names = {change: change.name if change.kind == "removed" else change.id for change in told}
     if len(told) <= 4:
-        return "; ".join(change.told_of(change.id) for change in told)
+        return "; ".join(change.told_of(name) for change, name in names.items())
     by_kind: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for change in told:
+    for change, name in names.items():
         if not (after.by_id.get(change.id) or before.by_id[change.id]).is_edge:
-            # The description no longer says what a removed id stood for.
-            by_kind[change.kind][change.name if change.kind == "removed" else change.id] = None
+            by_kind[change.kind][name] = None
     kinds = (
         f"{kind} {', '.join(first_few(list(ids), IDS_OF_A_KIND))}" for kind, ids in by_kind.items()
     )
