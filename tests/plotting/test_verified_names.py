@@ -57,6 +57,19 @@ HONEST = {
         'ax.plot(table["step"], table["loss"], label="Training")\n'
         'ax.plot(table["step"], table["val_loss"], label="Validation")\nax.set_title("Loss")',
     ),
+    "a title that names the other axis": (
+        LOG,
+        'ax.scatter(table["gain"], table["loss"], label="Runs")\nax.set_title("Gain")',
+    ),
+    "worded ticks on the value axis": (
+        LOG,
+        'ax.plot(table["step"], table["loss"], label="Loss")\nax.set_yticks([1, 2], ["1×", "2×"])',
+    ),
+    "a cumulative histogram with worded ticks": (
+        RUNS,
+        'ax.hist(table["score"], cumulative=True)\nax.set_xticks([60, 70], ["60%", "70%"])',
+    ),
+    "an area": (LOG, 'ax.fill_between(table["step"], table["loss"], label="Loss")'),
     "labels of the values": (
         WIDE,
         'ax.bar(table["model"], table["acc_dev"])\nax.text(1, 60, "80.5")\n'
@@ -82,6 +95,12 @@ MISLEADING = {
     "values at other rows' places": (
         LOG,
         'ax.plot(table["step"], sorted(table["loss"]), label="Training")',
+    ),
+    "invented error bars across columns": (
+        WIDE,
+        HONEST["renamed rows across renamed columns"][1]
+        .replace("plot(", "errorbar(")
+        .replace("row, l", "row, 0.77, l"),
     ),
     "a mistyped label": (WIDE, HONEST["labels of the values"][1].replace("80.5", "85.0")),
 }

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from figloom.plotting.script import as_python
-from figloom.plotting.style import FALLBACK_FONTS, Style
+from figloom.plotting.style import FALLBACK_FONTS, GREY_CYCLE, Style
 from figloom.plotting.syntax import syntax_tree
 from figloom.style.colors import HUES
 
@@ -41,7 +41,7 @@ def settings_code(style: Style) -> str:
     """What runs before the script, on its own and in the confined process alike."""
     cycle = f"color=[*COLORS.values()][:{len(HUES)}]"
     if style.theme.greyscale:
-        cycle = f"**{_wrapped(style.grey_cycle)}"
+        cycle = f"**{_wrapped(GREY_CYCLE)}"
     return "\n".join(
         [
             "from pathlib import Path\n",

@@ -9,18 +9,13 @@ import json
 import re
 import tokenize
 from dataclasses import replace
+from typing import TypeGuard
 
 from figloom.core.errors import DescriptionError
 from figloom.core.facts import FIGURE_ID
 from figloom.core.frozen import frozen
 from figloom.plotting.first_layout import generated_lines
-from figloom.plotting.overrides import (
-    Operation,
-    Overrides,
-    ReplaceText,
-    Settings,
-    checked,
-)
+from figloom.plotting.overrides import Operation, Overrides, ReplaceText, Settings, checked
 from figloom.plotting.runner.messages import STYLE_MODULE
 from figloom.plotting.syntax import syntax_tree
 
@@ -116,9 +111,7 @@ def _own_lines(text: str, tree: ast.Module) -> list[str | None]:
 def _is_kept_by_figloom(node: ast.stmt) -> bool:
     if isinstance(node, ast.ImportFrom):
         return node.module == STYLE_MODULE
-    if isinstance(node, ast.Assign):
-        return [ast.unparse(target) for target in node.targets] == ["OVERRIDES"]
-    return isinstance(node, ast.Expr) and ast.unparse(node) == _SAVE
+    return _sets(node, "OVERRIDES") or (isinstance(node, ast.Expr) and ast.unparse(node) == _SAVE)
 
 
 def _first_free_line(body: str) -> int:
@@ -163,22 +156,17 @@ def parse_python(text: str) -> ast.Module:
         raise DescriptionError(f"plot.py is not Python that can be read: {error}") from error
 
 
-def _assignment(tree: ast.Module, name: str) -> ast.Assign | None:
-    found = [
-        node
-        for node in tree.body
-        if isinstance(node, ast.Assign) and [ast.unparse(t) for t in node.targets] == [name]
-    ]
-    if len(found) > 1:
-        raise DescriptionError(f"plot.py, line {found[1].lineno}: {name} is set a second time.")
-    return found[0] if found else None
+def _sets(node: ast.stmt, name: str) -> TypeGuard[ast.Assign]:
+    return isinstance(node, ast.Assign) and [ast.unparse(t) for t in node.targets] == [name]
 
 
 def literal(tree: ast.Module, name: str) -> object:
     """The value that the script gives a name, read without running anything."""
-    assignment = _assignment(tree, name)
+    found = [node for node in tree.body if _sets(node, name)]
+    if len(found) > 1:
+        raise DescriptionError(f"plot.py, line {found[1].lineno}: {name} is set a second time.")
     try:
-        return ast.literal_eval(assignment.value) if assignment else None
+        return ast.literal_eval(found[0].value) if found else None
     except (ValueError, TypeError) as error:
         raise DescriptionError(
             f"{name} must be written out as plain data, without names or calls."

@@ -12,8 +12,11 @@ FALLBACK_FONTS = (
     *("DejaVu Sans", "Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans SC", "PingFang SC"),
     *("Hiragino Sans", "Microsoft YaHei", "Malgun Gothic", "WenQuanYi Zen Hei"),
 )
-_GREYS = ("#585858", "#b0b0b0", "#848484", "#262626", "#c8c8c8", "#6e6e6e")
-_DASHES = ("-", "--", "-.", ":", "--", "-")
+GREY_CYCLE = {
+    "color": ("#585858", "#b0b0b0", "#848484", "#262626", "#c8c8c8", "#6e6e6e"),
+    "linestyle": ("-", "--", "-.", ":", "--", "-"),
+}
+"""How series differ in a greyscale theme, whose own hues are too close for that."""
 
 
 @frozen
@@ -43,11 +46,6 @@ class Style:
         """The hues come first, as they are the colour cycle."""
         names = sorted(COLOR_NAMES, key=lambda name: name not in HUES)
         return {name: self.theme.color(name) for name in names}
-
-    @property
-    def grey_cycle(self) -> dict[str, tuple[str, ...]]:
-        """How series differ in a greyscale theme, whose own hues are too close for that."""
-        return {"color": _GREYS, "linestyle": _DASHES}
 
     def parameters(self) -> dict[str, object]:
         small, ink = self.min_type_size, self.theme.ink

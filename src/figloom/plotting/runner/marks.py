@@ -1,5 +1,6 @@
 """Reads the drawn values back from the artists."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,19 @@ from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from .messages import Marks, Series
-from .parts import Drawn, Part, artists_of, categories, color_of, mark_of, outline, panels
+from .parts import (
+    Drawn,
+    Part,
+    artists_of,
+    categories,
+    color_of,
+    mark_of,
+    nearest,
+    outline,
+    panels,
+    tip_of,
+    title_of,
+)
 
 Numbers = NDArray[np.float64]
 
@@ -31,7 +44,7 @@ def read_series(parts: dict[str, Part], boxes: Sequence[Drawn]) -> list[Series]:
         for item in part.items if part.kind == "series" else []:
             artist = artists_of(item)[0]
             if artist not in in_a_box and _follows_data(artist):
-                series = Series(key, part.name, "values", mark_of(item), _title(artist.axes))
+                series = Series(key, part.name, "values", mark_of(item), title_of(artist.axes))
                 found.append(_filled(series, item, artist.axes))
                 if not series.label and (mark := _mark_for(item, artist.axes, parts)):
                     found[-1] = replace(found[-1], id=mark, label=parts[mark].name)
@@ -67,13 +80,9 @@ def _shares_places(item: Drawn, other: Drawn) -> bool:
 def _place(axes: Drawn, along: int) -> str:
     every = panels(axes.get_figure(root=True))
     if len(every) < 2 or axes not in every:
-        return _title(axes)
+        return title_of(axes)
     label = (axes.yaxis if along else axes.xaxis).get_label_text()
-    return _title(axes) or str(label) or str(every.index(axes) + 1)
-
-
-def _title(axes: Drawn) -> str:
-    return str(axes.get_title("left") or axes.get_title() or axes.get_title("right"))
+    return title_of(axes) or str(label) or str(every.index(axes) + 1)
 
 
 def _follows_data(artist: Drawn) -> bool:
@@ -90,7 +99,10 @@ def _filled(series: Series, item: Drawn, axes: Drawn) -> Series:
     if points is None:
         return replace(series, form="other")
     edges = _edges(item) if series.mark == "bars" else []
-    marks, along = list(_grouped(points, axes)), _along(points, axes)
+    along = _along(points, axes)
+    # However its ticks are worded, a histogram lies along a scale.
+    names = {} if hasattr(item, "bins") else categories(axes.xaxis if along else axes.yaxis)
+    marks = list(_grouped(points, along, names, axes))
     dated = isinstance((axes.xaxis if along else axes.yaxis).get_major_locator(), dates.DateLocator)
     return replace(series, marks=marks, edges=edges, place=_place(axes, along), dated=dated)
 
@@ -99,10 +111,7 @@ def points_of(item: Drawn) -> Points | None:
     match mark_of(item):
         case "bars":
             along = int(item.orientation != "horizontal")
-            xy = [
-                (b.get_center()[0], b.get_height()) if along else (b.get_width(), b.get_center()[1])
-                for b in item
-            ]
+            xy = [tip_of(bar, bool(along)) for bar in item]
             tips = np.array([b.get_xy()[along] for b in item]) + np.array(xy)[:, along]
             ends = _error_ends(item.errorbar, along, len(xy))
             return Points(
@@ -147,6 +156,8 @@ def _band(item: Drawn) -> Points | None:
     low, high = np.full(len(places), np.inf), np.full(len(places), -np.inf)
     np.minimum.at(low, which, corners[:, 1])
     np.maximum.at(high, which, corners[:, 1])
+    if not low.any():
+        return Points(np.column_stack([places, high]), 1)  # An area that stands on the axis.
     middle = (low + high) / 2
     # Bounds need not lie evenly around their line.
     for line in item.axes.lines:
@@ -180,27 +191,30 @@ def keep_bins(axes: Drawn, histogram: Drawn) -> None:
             vars(bars)["bins"] = bins
 
 
-def _nearest(names: dict[float, str], places: Numbers) -> NDArray[np.intp]:
-    return np.abs(places[:, None] - np.array(list(names))).argmin(axis=1)  # type: ignore[no-any-return]
-
-
 def _along(points: Points, axes: Drawn) -> int:
     if points.along is not None:
         return points.along
-    return int(not categories(axes.yaxis) or bool(categories(axes.xaxis)))
+    names = categories(axes.yaxis)
+    return int(not names or _is_scale(names) or bool(categories(axes.xaxis)))
 
 
-def _grouped(points: Points, axes: Drawn) -> Iterator[Marks]:
-    ticks = categories(axes.xaxis), categories(axes.yaxis)
-    along = _along(points, axes)
+def _is_scale(names: dict[float, str]) -> bool:
+    """Whether ticks only spell their own places, as "2×" or "50%" do."""
+    numbers = (re.fullmatch(r"\W?(\d+(?:\.\d+)?) ?\D{0,2}", name) for name in names.values())
+    return all(
+        number and np.isclose(float(number[1]), [abs(place), 100 * abs(place)]).any()
+        for place, number in zip(names, numbers, strict=True)
+    )
+
+
+def _grouped(points: Points, along: int, names: dict[float, str], axes: Drawn) -> Iterator[Marks]:
     drawn = np.isfinite(points.xy).all(axis=1)
     values, places = points.xy[drawn, along], points.xy[drawn, 1 - along]
     ends = None if points.ends is None else np.nan_to_num(np.abs(points.ends[drawn]))
-    names = ticks[1 - along]
     if axes.name == "polar" and names:
         # A radar's outline closes a full turn after its first point.
         places = (places + 1e-9) % (2 * np.pi)
-    groups = _nearest(names, places) if names else np.zeros(len(values), np.intp)
+    groups = nearest(names, places) if names else np.zeros(len(values), np.intp)
     for group in np.unique(groups):
         inside = groups == group
         yield Marks(
@@ -239,11 +253,11 @@ def _box_series(drawn: Drawn, parts: dict[str, Part]) -> Series:
         along = int(line[0, 1] == line[-1, 1])
         ends = np.array(box.get_xydata() if isinstance(box, Line2D) else outline(box))[:, along]
         names = categories(first.axes.xaxis if along else first.axes.yaxis)
-        spot = line[:, 1 - along].mean(keepdims=True)
+        spot = line[:, 1 - along].mean()
         # A notch may reach past the quartiles, at which the outline starts and turns back.
         quartiles = [float(ends[0]), float(line[0, along]), float(ends[len(ends) // 2])]
         if np.isfinite(quartiles).all():
-            name = [list(names.values())[_nearest(names, spot)[0]]] if names else []
+            name = [list(names.values())[nearest(names, spot)[0]]] if names else []
             marks.append(Marks(name, quartiles))
     place = _place(first.axes, along)
-    return Series(key, label, "box", "boxes", _title(first.axes), marks, place=place)
+    return Series(key, label, "box", "boxes", title_of(first.axes), marks, place=place)

@@ -37,6 +37,11 @@ def name_parts(figure: Figure) -> dict[str, Part]:
             key = f"{stem}-{unnamed[stem] + 1}"
         parts.setdefault(key, Part(part.kind, part.name, part.panel)).items.extend(part.items)
 
+    def add_texts(texts: Drawn, panel: str | None) -> None:
+        for text in (text for text in texts if text.get_text()):
+            wanted = text.get_gid() or f"text-{text.get_text()[:30]}"
+            add(wanted, Part("text", text.get_text(), panel, [text]))
+
     add("title", Part("title", items=[figure if len(panels(figure)) > 1 else panels(figure)[0]]))
     for number, axes in enumerate(panels(figure), 1):
         panel = f"panel-{number}"
@@ -51,18 +56,14 @@ def name_parts(figure: Figure) -> dict[str, Part]:
             unnamed[mark] += not (name or gid)
             wanted = gid or (f"series-{name}" if name else f"{mark}-{unnamed[mark]}")
             add(wanted, Part("series", name, panel, [item]))
-        for text in (text for text in axes.texts if text.get_text()):
-            wanted = text.get_gid() or f"text-{text.get_text()[:30]}"
-            add(wanted, Part("text", text.get_text(), panel, [text]))
+        add_texts(axes.texts, panel)
     for axes in figure.axes:
         if hasattr(axes, "_colorbar"):
             add("colorbar", Part("colorbar", items=[axes._colorbar]))
     named = {part.name for part in parts.values() if part.kind == "series"}
     entries = [t for key in legends(figure) for t in key.get_texts() if t.get_text() not in named]
-    for text in (*figure.texts, *entries):
-        if text.get_text() and text is not figure._suptitle:  # type: ignore[attr-defined]
-            wanted = text.get_gid() or f"text-{text.get_text()[:30]}"
-            add(wanted, Part("text", text.get_text(), None, [text]))
+    loose = [text for text in figure.texts if text is not vars(figure)["_suptitle"]]
+    add_texts(loose + entries, None)
     add("legend", Part("legend", items=[figure]))
     return parts
 
@@ -70,6 +71,21 @@ def name_parts(figure: Figure) -> dict[str, Part]:
 def panels(figure: Figure) -> list[Drawn]:
     outer = [axes for axes in figure.axes if axes.get_visible() and not hasattr(axes, "_colorbar")]
     return [*outer, *(inset for axes in outer for inset in axes.child_axes if inset.has_data())]
+
+
+def title_of(axes: Drawn) -> str:
+    return str(axes.get_title("left") or axes.get_title() or axes.get_title("right"))
+
+
+def nearest(places: Drawn, spots: Drawn) -> Drawn:
+    """For each spot, the index of the nearest of these places."""
+    return np.abs(np.reshape(spots, (-1, 1)) - np.array(list(places))).argmin(axis=1)
+
+
+def tip_of(bar: Drawn, is_upright: bool) -> tuple[float, float]:
+    """Its place and its length, as x and y."""
+    x, y = bar.get_center()
+    return (x, bar.get_height()) if is_upright else (bar.get_width(), y)
 
 
 def legends(figure: Figure) -> list[Drawn]:
@@ -169,7 +185,7 @@ def shapes_at(axis: Drawn, position: float) -> list[Drawn]:
     return [
         patch
         for patch, ends in middles
-        if places[np.abs(places - (ends.min() + ends.max()) / 2).argmin()] == position
+        if places[nearest(places, (ends.min() + ends.max()) / 2)] == position
     ]
 
 
@@ -179,7 +195,7 @@ def dots_at(axis: Drawn, position: float) -> Iterator[tuple[Drawn, Drawn, Drawn]
     for dots in axis.axes.collections:
         if mark_of(dots) == "points" and len(dots.get_facecolor()) and dots.get_array() is None:
             spots = np.asarray(dots.get_offsets())[:, int(axis is axis.axes.yaxis)]
-            inside = places[np.abs(spots[:, None] - places).argmin(axis=1)] == position
+            inside = places[nearest(places, spots)] == position
             yield dots, np.resize(dots.get_facecolor(), (len(spots), 4)), inside
 
 

@@ -23,8 +23,10 @@ from .parts import (
     legends,
     mark_of,
     name_parts,
+    nearest,
     outline,
     shapes_at,
+    tip_of,
 )
 
 
@@ -227,10 +229,7 @@ def category_sizes(axis: Drawn) -> dict[float, float]:
     along, axes = int(axis.axis_name == "y"), axis.axes
     places = np.array(list(categories(axis)))
     bars = [bar for c in axes.containers if isinstance(c, container.BarContainer) for bar in c]
-    points = [
-        (b.get_center()[0], b.get_height()) if along == 0 else (b.get_width(), b.get_center()[1])
-        for b in bars
-    ]
+    points: list[Drawn] = [tip_of(bar, along == 0) for bar in bars]
     for dots in [] if bars else axes.collections:
         points += list(dots.get_offsets()) if mark_of(dots) == "points" and axes.containers else []
     for line in [] if points else axes.lines:
@@ -242,8 +241,8 @@ def category_sizes(axis: Drawn) -> dict[float, float]:
     found: dict[float, list[float]] = {}
     for point in points:
         if np.isfinite(point).all():
-            nearest = places[np.abs(places - point[along]).argmin()]
-            found.setdefault(float(nearest), []).append(point[1 - along])
+            place = places[nearest(places, point[along])[0]]
+            found.setdefault(float(place), []).append(point[1 - along])
     return {place: float(np.mean(v) if bars else np.median(v)) for place, v in found.items()}
 
 
@@ -288,7 +287,7 @@ def move_categories(axes: Drawn, along: int, moves: dict[float, float]) -> None:
     def moved(points: Drawn, together: bool = False) -> Drawn:
         points = np.array(points, dtype=float).reshape(-1, 2)
         places = points[:, along].mean(keepdims=True) if together else points[:, along]
-        points[:, along] += (new - old)[np.abs(places[:, None] - old).argmin(axis=1)]
+        points[:, along] += (new - old)[nearest(old, places)]
         return points
 
     for artist in (*axes.patches, *axes.lines, *axes.collections, *axes.texts):

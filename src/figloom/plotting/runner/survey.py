@@ -22,6 +22,7 @@ from .parts import (
     legends,
     mark_of,
     shapes_at,
+    title_of,
 )
 from .restyle import alphabetical_key, category_sizes, reading_order
 from .styling import style_of
@@ -76,19 +77,17 @@ def _describe(part: Part, texts: Sequence[Text]) -> tuple[Attributes, Bbox | Non
             height = round(first.get_figheight() * 72, 1)
             return {"height": height, "min_type_size": min(sizes, default=None)}, first.bbox
         case "panel":
-            title = first.get_title("left") or first.get_title() or first.get_title("right")
-            return {"label": title}, first.bbox
+            return {"label": title_of(first)}, first.bbox
         case "axis":
             return _axis(first), first.get_tightbbox()
         case "series":
             return _series(part), _union(map(extent_of, part.items))
         case "category":
             axis, position = first
-            dots = [paints[inside] for _, paints, inside in dots_at(axis, position)]
-            paint = _shared(
-                [*map(color_of, shapes_at(axis, position))]
-                + [colors.to_hex(one) for paints in dots for one in np.unique(paints, axis=0)]
-            )
+            dots = [own[inside] for _, own, inside in dots_at(axis, position)]
+            paints = {color_of(shape) for shape in shapes_at(axis, position)}
+            paints |= {colors.to_hex(one) for own in dots for one in np.unique(own, axis=0)}
+            paint = paints.pop() if len(paints) == 1 else None
             label = categories(axis).get(position, part.name)
             attributes: Attributes = {"label": label, "color": paint, "axis": axis.axis_name}
         case "legend":
@@ -152,11 +151,6 @@ def _legend(found: list[Drawn]) -> Attributes:
         "columns": found[0]._ncols,
         "entries": ", ".join(text.get_text() for legend in found for text in legend.get_texts()),
     }
-
-
-def _shared(values: Iterable[str | None]) -> str | None:
-    distinct = set(values)
-    return distinct.pop() if len(distinct) == 1 else None
 
 
 def extent_of(item: Drawn) -> Bbox | None:

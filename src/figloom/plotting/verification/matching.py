@@ -100,7 +100,8 @@ def _rows_across(groups: list[_Group], view: View) -> list[Rows]:
     rows = groups[0].rows
     if len(rows) == 1:
         return [rows] * all(np.array_equal(group.rows, rows) for group in groups)
-    if not all(len(g.marks.values) == 1 and np.array_equal(g.rows, rows) for g in groups):
+    count = sum(len(group.marks.values) for group in groups)
+    if count > len(view.numbers) or not all(np.array_equal(g.rows, rows) for g in groups):
         return []
     holds = [np.isclose(cells[rows], groups[0].marks.values[0]) for cells in view.numbers.values()]
     return list(rows[np.any(holds, axis=0)][:_TRIAL_GROUPS, None])
@@ -201,6 +202,7 @@ def _values(groups: list[_Group], view: View, column: str | None, position: str 
         marks, chosen = group.marks, group.column or column
         values = np.array(marks.values)
         matched = np.zeros(len(values), bool)
+        fitting = chosen
         for name in [chosen] if chosen else view.numbers:
             drawn, cells = [values], [view.numbers[name][group.rows]]
             if position:
@@ -210,9 +212,10 @@ def _values(groups: list[_Group], view: View, column: str | None, position: str 
             matched |= hits
             if chosen or rows.any():
                 match.used.setdefault(name, []).append(group.rows[rows])
+                fitting = name if hits.all() else fitting
         if not matched.all():
             match.fault = match.fault or _miss(group, int(matched.argmin()), view, chosen, position)
-        elif marks.below and chosen and not (errors := _errors_match(group, match, chosen)).all():
+        elif marks.below and fitting and not (errors := _errors_match(group, match, fitting)).all():
             wrong = int(errors.argmin())
             match.fault = match.fault or (
                 f"the error bar of {marks.values[wrong]:.10g}{_where(marks, wrong)} is "
@@ -331,7 +334,8 @@ def _histograms(series: Series, group: _Group, view: View) -> Iterator[Match]:
         ordered = np.sort(cells)
         fewest, most = (np.searchsorted(ordered, edges + shift) for shift in (-slack, slack))
         shares = (1, np.diff(edges) * len(cells), len(cells), len(cells) / 100)
-        for counts in (heights * share for share in shares):
+        cumulative = np.diff(heights, prepend=0)
+        for counts in (each * share for each in (heights, cumulative) for share in shares):
             running = fewest[0] + np.concatenate([[0], np.cumsum(counts)])
             fits = (running >= fewest - 1e-6) & (running <= most + 1e-6)
             fits[-1] &= running[-1] >= most[-1] - 1e-6

@@ -24,6 +24,7 @@ from figloom.plotting.verification.views import (
 )
 from figloom.sources.tables.statistics import is_repeat
 
+Matched = list[tuple[Series, Match]]
 _DECLARE = (
     "Draw the table's values as they are, declare the filter or aggregation in SOURCES, "
     "or list a derived series in COMPUTED."
@@ -49,10 +50,10 @@ def verify(
     sources = [*declared.SOURCES, *(Source(table=name) for name in tables)]
     views = [view_of(source, tables, readings) for source in sources]
     verdict = Verdict()
-    verified: list[tuple[Series, Match]] = []
-    subsets: list[tuple[Series, Match]] = []
+    verified: Matched = []
+    subsets: Matched = []
     unverified: dict[str, list[str]] = {}
-    strays: list[tuple[Series, Match]] = []
+    strays: Matched = []
     for series in drawn:
         if series.form == "other":
             unverified.setdefault("no values can be read from it", []).append(_name(series))
@@ -87,14 +88,10 @@ def verify(
     return verdict
 
 
-def _account(
-    verified: list[tuple[Series, Match]], subsets: list[tuple[Series, Match]]
-) -> list[str]:
-    return [
-        *_verified_notes("against", verified),
-        *_verified_notes("as a subset of", subsets),
-        *dict.fromkeys(_left_out(verified)),
-    ]
+def _account(verified: Matched, subsets: Matched) -> Iterator[str]:
+    yield from _verified_notes("against", verified)
+    yield from _verified_notes("as a subset of", subsets)
+    yield from dict.fromkeys(_left_out(verified))
 
 
 def _is_among(part: Series | Element, names: list[str]) -> bool:
@@ -131,6 +128,15 @@ def _readings(series: Series, view: View) -> Iterator[Series]:
     if series.label and name_key(series.panel) in view.columns_by_name:
         kin = (name for name in view.numbers if mentioned(name, [series.panel]))
         yield from (replace(series, panel=name) for name in kin)
+    # A name may be that of the column along the other axis.
+    places = [place for marks in series.marks for place in marks.positions[:200]]
+    for name, unnamed in (
+        (series.label, replace(series, label="")),
+        (series.panel, replace(series, panel="")),
+    ):
+        column = view.columns_by_name.get(name_key(name))
+        if column and places and np.isin(places, view.numbers[column]).all():
+            yield unnamed
 
 
 def _must_match(series: Series, match: Match) -> bool:
@@ -178,7 +184,7 @@ def _mistyped(
                 )
 
 
-def _omissions(verified: list[tuple[Series, Match]]) -> Iterator[Problem]:
+def _omissions(verified: Matched) -> Iterator[Problem]:
     """Rows that are left out without a word mislead as much as a wrong value."""
     for view in {id(match.view): match.view for _, match in verified}.values():
         own = [(series, match) for series, match in verified if match.view is view]
@@ -201,7 +207,7 @@ def _omissions(verified: list[tuple[Series, Match]]) -> Iterator[Problem]:
             )
 
 
-def _left_out(verified: list[tuple[Series, Match]]) -> Iterator[str]:
+def _left_out(verified: Matched) -> Iterator[str]:
     """What the user's file holds and the plot does not."""
     for whole in {id(match.view.whole): match.view.whole for _, match in verified}.values():
         own = [(series, match) for series, match in verified if match.view.whole is whole]
@@ -225,7 +231,7 @@ def _left_out(verified: list[tuple[Series, Match]]) -> Iterator[str]:
             yield f"Cells with no value: {abridged(said, 6)}."
 
 
-def _verified_notes(how: str, verified: list[tuple[Series, Match]]) -> Iterator[str]:
+def _verified_notes(how: str, verified: Matched) -> Iterator[str]:
     for description in dict.fromkeys(match.view.description for _, match in verified):
         own = [
             (series, match) for series, match in verified if match.view.description == description
