@@ -8,7 +8,7 @@ from figloom.agents.briefing.showing import show_description
 from figloom.core import limits
 from figloom.core.drawing import ExportOptions
 from figloom.core.errors import DescriptionError, InputError
-from figloom.library import plot_gallery
+from figloom.library.references import built_in_pool
 from figloom.plotting.data import stage_data
 from tests.support.plots import BARS, START, Plot, attributes, kinds, labels, notes
 
@@ -170,11 +170,11 @@ def test_a_patch_changes_code_or_overrides_and_a_script_is_stable(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("width", ["3.25in", "5.5in"])
-@pytest.mark.parametrize("example", plot_gallery.entries(), ids=lambda example: example.id)
+@pytest.mark.parametrize("example", built_in_pool("plot"), ids=lambda example: example.id)
 def test_the_gallery_is_verified_and_flawless(tmp_path, example, width):
     plot = Plot(tmp_path, width=width)
-    (plot.folder / "plot-data.csv").write_text(example.data)
-    drawing = plot.draw(example.script)
+    (plot.folder / "plot-data.csv").write_text(example.source)
+    drawing = plot.draw(example.description)
     assert not drawing.problems and "Verified against" in notes(drawing)
 
 

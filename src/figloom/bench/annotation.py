@@ -10,14 +10,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from figloom.bench.dataset import (
-    Category,
-    Dataset,
-    Item,
-    Priority,
-    Requirement,
-    refuse_faults,
-)
+from figloom.bench.dataset import Category, Dataset, Item, Priority, Requirement, refuse_faults
 from figloom.bench.judges import all_of, background, look
 from figloom.bench.runs import file_name
 from figloom.bench.sheets import read_sheet, write_sheet

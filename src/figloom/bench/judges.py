@@ -1,7 +1,7 @@
 """The requirement judge and the quality judge. A reply that is of no use is its own outcome."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Container, Iterable
 from typing import Literal, TypeVar
 
 from figloom.agents.briefing.showing import require_vision
@@ -95,14 +95,18 @@ async def _rule_on(
         render_prompt("bench/prompts/requirement_judge.md"),
         (background(item), f"<requirements>\n{listing}\n</requirements>", "The figure:", picture),
     )
-    rulings = (await look(models, prompt, RequirementRulings)).rulings
+    return verdicts_of((await look(models, prompt, RequirementRulings)).rulings, requirements)
+
+
+def verdicts_of(rulings: list[RequirementRuling], wanted: Container[int]) -> dict[int, Verdict]:
+    """By id. Two rulings on one requirement are none."""
     ids = [ruling.id for ruling in rulings]
     return {
         ruling.id: Verdict(
             status="satisfied" if ruling.satisfied else "unsatisfied", reasoning=ruling.reasoning
         )
         for ruling in rulings
-        if ruling.id in requirements and ids.count(ruling.id) == 1
+        if ruling.id in wanted and ids.count(ruling.id) == 1
     }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from figloom.bench.judges import RequirementRuling, look
+from figloom.bench.judges import RequirementRuling, look, verdicts_of
 from figloom.bench.records import Feedback, TurnRecord, Verdict
 from figloom.core.errors import ReplyError
 from figloom.core.pictures import Picture
@@ -39,8 +39,10 @@ async def react(
     if not (is_last or reply.message.strip()):
         models.discard(prompt)
         raise ReplyError("The simulated user wrote nothing.")
+    ruled = verdicts_of(reply.rulings, range(1, len(said) + 1))
+    unruled = Verdict(status="error", reasoning="The user gave no verdict on this wish.")
     verdicts = [
-        _verdict(index, reply) if index in standing else Verdict(status="withdrawn")
+        ruled.get(index + 1, unruled) if index in standing else Verdict(status="withdrawn")
         for index in range(len(said))
     ]
     if said and turns[-1].picture == turns[-2].picture:
@@ -54,13 +56,3 @@ async def react(
     )
     update = {"verdicts": tuple(verdicts), "reaction": None if is_last else reaction}
     return turns[-1].model_copy(update=update)
-
-
-def _verdict(index: int, reply: Reaction) -> Verdict:
-    match [ruling for ruling in reply.rulings if ruling.id == index + 1]:
-        case [ruling]:
-            return Verdict(
-                status="satisfied" if ruling.satisfied else "unsatisfied",
-                reasoning=ruling.reasoning,
-            )
-    return Verdict(status="error", reasoning="The user gave no verdict on this wish.")

@@ -25,7 +25,6 @@ class Workers(NamedTuple):
 
 @dataclass
 class Progress:
-    total: int
     finished: int = 0
     failed: dict[str, str] = field(default_factory=dict)
     """The reason, by item."""
@@ -58,7 +57,7 @@ async def play_run(
 ) -> Progress:
     """Play these unfinished episodes until all have ended or the run is paused."""
     manifest = run.manifest()
-    progress = Progress(total=len(ids))
+    progress = Progress()
     waiting = iter(ids)
 
     async def take_stock(gate: RunGate) -> None:

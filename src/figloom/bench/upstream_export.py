@@ -9,12 +9,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from figloom.bench import metrics
-from figloom.bench.records import (
-    Episode,
-    Feedback,
-    Results,
-    TurnRecord,
-)
+from figloom.bench.records import Episode, Feedback, Results, TurnRecord
 from figloom.bench.runs import EpisodeFolder, Run
 from figloom.bench.upstream import IMAGE
 from figloom.core.errors import InputError

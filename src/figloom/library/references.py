@@ -10,6 +10,7 @@ from pydantic import BaseModel, JsonValue, TypeAdapter, ValidationError
 from figloom.core import limits
 from figloom.core.errors import InputError
 from figloom.core.values import faults_of
+from figloom.library import gallery
 from figloom.library.style_guides import FigureKind
 
 POOL_FILE = "ref.json"
@@ -42,18 +43,18 @@ class _Entry(BaseModel):
 
 def built_in_pool(kind: FigureKind) -> list[Reference]:
     if kind == "plot":
-        from figloom.library import plot_gallery
-
-        return [
-            Reference(plot.id, plot.data, plot.caption, description=plot.script)
-            for plot in plot_gallery.entries()
-        ]
-    from figloom.library import gallery
-
+        return list(map(_example_plot, sorted(Path(__file__).parent.glob("plots/*.md"))))
     return [
         Reference(each.id, each.source, each.intent, description=each.document, folder=each.folder)
         for each in gallery.entries(with_pictures=True)
     ]
+
+
+def _example_plot(file: Path) -> Reference:
+    """A file holds a caption, then its made-up data and its script in fences."""
+    caption, data, _, script, _ = file.read_text(encoding="utf-8").split("```")
+    data, script = data.removeprefix("csv\n"), script.removeprefix("python\n")
+    return Reference(file.stem, data, caption.partition("\n")[0], description=script)
 
 
 def pool_file(path: Path) -> Path:

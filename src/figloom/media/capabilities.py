@@ -1,11 +1,8 @@
 """What each medium can do. Callers ask this, and never test a medium's name."""
 
-from typing import Literal
-
 from figloom.core.brief import MediumName
 from figloom.core.frozen import frozen
-
-FigureKind = Literal["diagram", "plot"]
+from figloom.library.style_guides import FigureKind
 
 
 @frozen

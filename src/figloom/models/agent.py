@@ -4,15 +4,17 @@ A prompt with no reply on record ends the command. Run again, it replays the rep
 """
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from figloom.core.errors import DescriptionError, ModelError, TaskWaiting
+from figloom.core.errors import ModelError, TaskWaiting
 from figloom.core.journal import Journal
 from figloom.core.pictures import Picture
 from figloom.core.prompts import render_prompt
 from figloom.core.usage import Usage
-from figloom.models.asking import filled, reasked
+from figloom.models.asking import filled, write_until_valid
 from figloom.models.budget import Budget
 from figloom.models.dispatching import as_sent, schema_of
 from figloom.models.protocol import Place, Prompt, Reply
@@ -64,12 +66,7 @@ class AgentModels:
             is_outline=False,
         )
         prompt = replace(prompt, instructions=instructions)
-        while True:
-            reply = await self.write(prompt)
-            try:
-                return filled(form, reply)
-            except DescriptionError as error:
-                prompt = reasked(prompt, reply, error)
+        return await write_until_valid(self, prompt, partial(filled, form), math.inf)
 
     async def paint(
         self, agent: str, prompt: str, *, pictures: Sequence[Picture] = (), ratio: str | None = None

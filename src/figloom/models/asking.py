@@ -29,40 +29,33 @@ async def write_until_valid(
     models: Models,
     prompt: Prompt,
     accept: Callable[[str], Awaitable[Accepted]],
-    attempts: int = 3,
+    attempts: float = 3,
+    write: Callable[[Prompt], Awaitable[str]] | None = None,
 ) -> Accepted:
     """Ask, and while `accept` raises DescriptionError, show the model its faults and ask again."""
     while True:
-        reply = await models.write(prompt)
+        reply = await (write or models.write)(prompt)
         try:
             return await accept(reply)
         except DescriptionError as error:
             attempts -= 1
             if attempts <= 0:
                 models.discard(prompt)
-                raise unusable(prompt, error) from error
-            prompt = reasked(prompt, reply, error)
+                raise ReplyError(
+                    f"The model gave the {prompt.agent} no usable reply, even when asked again. "
+                    f"The last one had this fault:\n{error.cause}",
+                    "Run the command again, or choose a stronger model.",
+                ) from error
+            again = render_prompt("models/prompts/reask.md", faults=str(error))
+            prompt = replace(prompt.continued(reply, again), faults=str(error))
 
 
-def reasked(prompt: Prompt, reply: str, error: DescriptionError) -> Prompt:
-    again = render_prompt("models/prompts/reask.md", faults=str(error))
-    return replace(prompt.continued(reply, again), faults=str(error))
-
-
-def filled(form: type[Reply], reply: str) -> Reply:
+async def filled(form: type[Reply], reply: str) -> Reply:
     try:
         return form.model_validate_json(json.dumps(json_in(reply)))
     except ValidationError as error:
         headline = "The JSON does not follow the schema."
         raise DescriptionError.listing(headline, faults_of(error)) from error
-
-
-def unusable(prompt: Prompt, error: DescriptionError) -> ReplyError:
-    return ReplyError(
-        f"The model gave the {prompt.agent} no usable reply, even when asked again. "
-        f"The last one had this fault:\n{error.cause}",
-        "Run the command again, or choose a stronger model.",
-    )
 
 
 def json_in(reply: str) -> JsonValue:

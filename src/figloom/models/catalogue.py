@@ -86,29 +86,21 @@ def lineup_of(settings: ModelSettings) -> Lineup:
     fallback = _text_model(settings, settings.fallback_model) if settings.fallback_model else None
     if settings.image_model == OFFLINE:
         return Lineup(text, fallback, None)
-    if not settings.image_model:
-        return Lineup(text, fallback, _recommended_image_model(settings, text.provider))
-    provider, model_id = ModelName.parse(settings.image_model)
-    if not catalogue().services[provider].paints:
+    named = settings.image_model
+    provider, model_id = ModelName.parse(named) if named else (text.provider, "")
+    if named and not catalogue().services[provider].paints:
         raise InputError(
             f"{provider} has no image models.",
             "Give --image-model as google, openai, openrouter or openai-compatible:ID.",
         )
-    if not model_id:
-        return Lineup(text, fallback, _recommended_image_model(settings, provider))
-    return Lineup(text, fallback, _choose(settings, provider, model_id))
+    recommended = catalogue().recommended.get(provider)
+    image = model_id or (recommended and recommended.image)
+    return Lineup(text, fallback, _choose(settings, provider, image) if image else None)
 
 
 def _text_model(settings: ModelSettings, name: str) -> Choice:
     provider, model_id = ModelName.parse(name)
     return _choose(settings, provider, model_id or catalogue().recommended[provider].text)
-
-
-def _recommended_image_model(settings: ModelSettings, provider: Provider) -> Choice | None:
-    recommended = catalogue().recommended.get(provider)
-    if recommended is None or recommended.image is None:
-        return None
-    return _choose(settings, provider, recommended.image)
 
 
 def _choose(settings: ModelSettings, provider: Provider, model_id: str) -> Choice:

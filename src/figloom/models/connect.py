@@ -9,7 +9,7 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from figloom.core.errors import DescriptionError, ModelError, QuotaError, RefusalError, ReplyError
+from figloom.core.errors import ModelError, QuotaError, RefusalError, ReplyError
 from figloom.core.events import Emit, ignore
 from figloom.core.journal import Journal
 from figloom.core.pictures import Picture
@@ -22,7 +22,7 @@ from figloom.models.answers import (
     RejectedError,
     UnavailableError,
 )
-from figloom.models.asking import filled, reasked, unusable
+from figloom.models.asking import filled, write_until_valid
 from figloom.models.caller import Caller, Errand, Sleep
 from figloom.models.catalogue import Choice, Lineup, lineup_of
 from figloom.models.dispatching import Dispatcher, schema_of
@@ -97,17 +97,8 @@ class Connection:
         return await self._text(prompt, None)
 
     async def answer(self, prompt: Prompt, form: type[Reply]) -> Reply:
-        tries_left = TRIES_AT_A_FORM
-        while True:
-            reply = await self._text(prompt, form)
-            try:
-                return filled(form, reply)
-            except DescriptionError as error:
-                tries_left -= 1
-                if not tries_left:
-                    self.discard(prompt)
-                    raise unusable(prompt, error) from error
-                prompt = reasked(prompt, reply, error)
+        write = partial(self._text, form=form)
+        return await write_until_valid(self, prompt, partial(filled, form), TRIES_AT_A_FORM, write)
 
     def discard(self, prompt: Prompt) -> None:
         for answered in self._answered:

@@ -14,7 +14,6 @@ from figloom.core.named_files import file_in
 from figloom.core.values import Value, faults_of
 from figloom.style.colors import (
     BLACK,
-    COLOR_NAMES,
     HUES,
     WHITE,
     Hex,
@@ -26,8 +25,6 @@ from figloom.style.colors import (
     to_grey,
 )
 from figloom.style.venues import find_venue
-
-__all__ = ["COLOR_NAMES", "FONT_FOLDER", "THEME_NAMES", "Theme", "Tones", "load_theme"]
 
 FONT_FOLDER = Path(__file__).parent / "fonts"
 THEME_FOLDER = Path(__file__).parent / "themes"

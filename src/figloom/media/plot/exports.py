@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from pathlib import Path
 
 from figloom.core.drawing import PRINT_DPI, Drawing, Exported, ExportOptions
 from figloom.core.frozen import frozen
@@ -18,7 +17,6 @@ from figloom.plotting.values import values_csv
 @frozen
 class ExportJob:
     drawing: Drawing
-    folder: Path
     options: ExportOptions
     render: Callable[[str, ExportOptions], Awaitable[Exported]]
     """Has Matplotlib write a PDF, an SVG or a PNG."""

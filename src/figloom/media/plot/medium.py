@@ -2,17 +2,15 @@
 
 import ast
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
 from PIL import Image
 from pydantic import JsonValue
 
 from figloom.core import limits
-from figloom.core.brief import Brief, MediumName
 from figloom.core.drawing import PRINT_DPI, Drawing, Exported, ExportOptions
 from figloom.core.errors import DescriptionError
 from figloom.core.facts import FIGURE_ID, Facts
@@ -22,6 +20,7 @@ from figloom.core.prompts import render_prompt
 from figloom.core.words import listed
 from figloom.media.formats import writer_of
 from figloom.media.plot.exports import ExportJob
+from figloom.media.protocol import Medium
 from figloom.models.asking import code_in
 from figloom.plotting import process, renders, trust
 from figloom.plotting.companion import companion, settings_code
@@ -42,9 +41,7 @@ _BYTES_A_SECOND = 500_000
 
 
 @frozen
-class PlotMedium:
-    folder: Path
-    brief: Brief
+class PlotMedium(Medium):
     trust_code: bool = False
     """Lets a script run where it cannot be confined. Where it can be, it always is."""
     seconds: int = 30
@@ -53,16 +50,13 @@ class PlotMedium:
     theme_folder: Path | None = None
     """Where a theme file lies, if not in its own folder."""
 
-    name: ClassVar[MediumName] = "plot"
-    description_file: ClassVar[str] = "plot.py"
-    published_suffixes: ClassVar[tuple[str, ...]] = ("png", "svg", "pdf")
+    name = "plot"
+    description_file = "plot.py"
+    published_suffixes = ("png", "svg", "pdf")
 
     def guide(self) -> str:
         style = self._style(self._stamped(Script("", {})))
         return render_prompt("media/plot/prompts/guide.md", style=style, hues=HUES)
-
-    def digest(self, facts: Facts, topic: str = "") -> str:
-        return self.guide()
 
     def patch_guide(self, *, pins: bool = True) -> str:
         return render_prompt(
@@ -100,17 +94,12 @@ class PlotMedium:
         style = self._style(Script.parse(description))
         return {f"{STYLE_MODULE}.py": companion(style).encode()}
 
-    async def layouts(
-        self, drawing: Drawing, touched: Collection[str], height: float | None
-    ) -> list[Drawing]:
-        return []
-
     async def picture(self, drawing: Drawing) -> Picture:
         return Picture(await asyncio.to_thread(_for_a_screen, drawing.renders["png"]))
 
     async def export(self, drawing: Drawing, suffix: str, options: ExportOptions) -> Exported:
         render, read_back = partial(self._render, drawing), partial(self._read_back, drawing)
-        job = ExportJob(drawing, self.folder, options, render, read_back)
+        job = ExportJob(drawing, options, render, read_back)
         exported: Exported = await writer_of(self.name, suffix)(job)
         return exported
 

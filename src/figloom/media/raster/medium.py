@@ -1,22 +1,20 @@
 """The raster medium: the description is prose, and drawing it is a call to an image model."""
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
 from figloom.core import limits
-from figloom.core.brief import Brief, MediumName
 from figloom.core.drawing import Drawing, Exported, ExportOptions
 from figloom.core.errors import DescriptionError, InputError
-from figloom.core.facts import Facts
 from figloom.core.frozen import frozen
 from figloom.core.pictures import Picture
 from figloom.core.prompts import render_prompt
 from figloom.core.values import Value, faults_of
 from figloom.media.formats import writer_of
+from figloom.media.protocol import Medium
 from figloom.media.raster.bitmaps import drawing_of, ratio_of
 from figloom.media.raster.exports import ExportJob
 from figloom.models.protocol import Models
@@ -41,28 +39,15 @@ def require_painter(models: Models | None) -> Models:
 
 
 @frozen
-class RasterMedium:
-    folder: Path
-    brief: Brief
+class RasterMedium(Medium):
     models: Models | None = None
 
-    @property
-    def name(self) -> MediumName:
-        return "raster"
-
-    @property
-    def description_file(self) -> str:
-        return "description.md"
-
-    @property
-    def published_suffixes(self) -> tuple[str, ...]:
-        return ("png",)
+    name = "raster"
+    description_file = "description.md"
+    published_suffixes = ("png",)
 
     def guide(self) -> str:
         return render_prompt("media/raster/prompts/guide.md")
-
-    def digest(self, facts: Facts, topic: str = "") -> str:
-        return self.guide()
 
     def patch_guide(self, *, pins: bool = True) -> str:
         return render_prompt("media/raster/prompts/patch_guide.md")
@@ -90,9 +75,6 @@ class RasterMedium:
     def condense(self, description: str) -> str:
         return description.strip()
 
-    def named_files(self, description: str) -> list[str]:
-        return []
-
     async def draw(self, description: str, previous: Drawing | None = None) -> Drawing:
         """Of the previous picture only the shape is kept: repainting from it would degrade it."""
         prompt = render_prompt("media/raster/prompts/visualizer.md", description=description)
@@ -103,14 +85,6 @@ class RasterMedium:
             "visualizer", prompt, ratio=ratio or DEFAULT_RATIO
         )
         return await asyncio.to_thread(drawing_of, picture, description)
-
-    def companions(self, description: str) -> dict[str, bytes]:
-        return {}
-
-    async def layouts(
-        self, drawing: Drawing, touched: Collection[str], height: float | None
-    ) -> list[Drawing]:
-        return []
 
     async def picture(self, drawing: Drawing) -> Picture:
         return Picture(drawing.renders["png"])

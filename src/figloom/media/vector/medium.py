@@ -1,3 +1,5 @@
+"""The vector medium: a document is patched, compiled by the engine, and exported."""
+
 import asyncio
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -7,7 +9,6 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from figloom.core.brief import Brief, MediumName
 from figloom.core.drawing import Drawing, Exported, ExportOptions
 from figloom.core.errors import DescriptionError, InputError
 from figloom.core.facts import FIGURE_ID, Facts
@@ -19,13 +20,10 @@ from figloom.diagram.compile import Compiled, alternatives, compile_document
 from figloom.diagram.formats.svg import to_svg
 from figloom.diagram.leaves.panel import Panel
 from figloom.diagram.spec.document import Document
-from figloom.diagram.spec.notation import (
-    document_from,
-    dump_document,
-    parse_document,
-)
+from figloom.diagram.spec.notation import document_from, dump_document, parse_document
 from figloom.diagram.spec.patch import apply_patch
 from figloom.media.formats import writer_of
+from figloom.media.protocol import Medium
 from figloom.media.vector import guides
 from figloom.media.vector.condensing import condensed, shown_panels
 from figloom.media.vector.exports import ExportJob, placement_of, preview
@@ -42,24 +40,14 @@ from figloom.style.venues import find_venue
 
 
 @frozen
-class VectorMedium:
-    folder: Path
-    brief: Brief
+class VectorMedium(Medium):
     models: Models | None = None
     trust_code: bool = False
     """As for a plot, since a panel may be one."""
 
-    @property
-    def name(self) -> MediumName:
-        return "vector"
-
-    @property
-    def description_file(self) -> str:
-        return "figure.json"
-
-    @property
-    def published_suffixes(self) -> tuple[str, ...]:
-        return ("svg", "pdf", "png")
+    name = "vector"
+    description_file = "figure.json"
+    published_suffixes = ("svg", "pdf", "png")
 
     def guide(self) -> str:
         return guides.guide(self.brief, paints=bool(self.models and self.models.paints))
@@ -124,9 +112,6 @@ class VectorMedium:
 
         return await asyncio.to_thread(laid_out)
 
-    def companions(self, description: str) -> dict[str, bytes]:
-        return {}
-
     async def picture(self, drawing: Drawing) -> Picture:
         return await asyncio.to_thread(preview, drawing)
 
@@ -153,18 +138,14 @@ class VectorMedium:
 
 
 def _drawing(description: str, compiled: Compiled, notes: tuple[str, ...]) -> Drawing:
-    renders, untidiness = (
-        {"svg": to_svg(compiled.scene).encode()},
-        measure_craft(compiled.scene).cost,
-    )
     return Drawing(
         description,
         compiled.facts,
         compiled.problems,
-        renders,
+        {"svg": to_svg(compiled.scene).encode()},
         notes,
         compiled.placement,
-        untidiness,
+        measure_craft(compiled.scene).cost,
     )
 
 

@@ -40,13 +40,16 @@ def explained(choice: Choice, error: ai.AgentRunError, held_pictures: bool = Fal
         return permanent
     if isinstance(error, ai.UnexpectedModelBehavior):
         return misread(choice, said)
-    failure = (
-        _unknown(choice, error, said)
-        or _passing(choice, error, said)
-        or RejectedError(
-            f"{choice} rejected the request: {said}",
-            "Check that the model suits this use, or choose another.",
+    failure: ModelError | None = _passing(choice, error, said)
+    if isinstance(error, ai.ModelNotFoundError):
+        failure = AccessError(
+            f"The server does not know {choice}: {said}",
+            "Check the model's id and --base-url. "
+            "A server with only chat completions is named as openai-compatible:ID.",
         )
+    failure = failure or RejectedError(
+        f"{choice} rejected the request: {said}",
+        "Check that the model suits this use, or choose another.",
     )
     # Servers of other people's models turn pictures down with any of several statuses.
     if held_pictures and not choice.service.enforces_schemas and status_of(error) in _REJECTIONS:
@@ -98,16 +101,6 @@ def misread(choice: Choice, reason: str) -> ModelError:
     return ModelError(
         f"The exchange with {choice} does not follow the provider's API: {quoted(reason)}",
         "Check the model's id, and that --base-url is the address of that API.",
-    )
-
-
-def _unknown(choice: Choice, error: ai.AgentRunError, said: str) -> AccessError | None:
-    if not isinstance(error, ai.ModelNotFoundError):
-        return None
-    return AccessError(
-        f"The server does not know {choice}: {said}",
-        "Check the model's id and --base-url. "
-        "A server with only chat completions is named as openai-compatible:ID.",
     )
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from pydantic_ai import exceptions as ai
 from pydantic_ai import messages
@@ -72,24 +73,16 @@ class Writer:
     async def _request(
         self, prompt: Prompt, schema: str | None, max_tokens: int | None
     ) -> messages.ModelResponse:
-        conversation, form = self._messages(prompt), _parameters(schema)
-        settings = self._settings(prompt, max_tokens)
+        conversation = self._messages(prompt)
+        options: dict[str, Any] = {
+            "model_settings": self._settings(prompt, max_tokens),
+            "model_request_parameters": _parameters(schema),
+            "instrument": False,
+        }
         if not self._choice.service.streams:
-            return await model_request(
-                self._model,
-                conversation,
-                model_settings=settings,
-                model_request_parameters=form,
-                instrument=False,
-            )
+            return await model_request(self._model, conversation, **options)
         try:
-            async with model_request_stream(
-                self._model,
-                conversation,
-                model_settings=settings,
-                model_request_parameters=form,
-                instrument=False,
-            ) as stream:
+            async with model_request_stream(self._model, conversation, **options) as stream:
                 async for _ in stream:
                     pass
                 return stream.get()
