@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from figloom.core.chart import ChartSpec
+from figloom.offline.chart.axes import category_axes
 from figloom.offline.chart.ordering import in_order
 from figloom.offline.chart.planning import plan
 from tests.support.plots import Plot
@@ -65,3 +66,9 @@ def test_age_bands_are_drawn_in_order(tmp_path, caption):
 def test_a_column_for_each_band_is_drawn_in_order():
     frame = pd.DataFrame({"town": ["A", "B"], "10-14": [3, 4], "5-9": [2, 3], "<5": [2, 2]})
     assert plan(ChartSpec(), "Cases by town", [frame]).values == ["<5", "5-9", "10-14"]
+
+
+def test_bare_bands_have_their_column_named():
+    frame = pd.DataFrame({"age": ["<5", "5–9", "10+", "Unknown"], "cases": [1, 2, 3, 9]})
+    chart = plan(ChartSpec(), "Cases by age", [frame])
+    assert 'ax.set_xlabel("Age")' in category_axes(chart, chart.panels[0], "names")

@@ -9,7 +9,7 @@ from figloom.offline.chart.chart import Chart, Panel
 from figloom.plotting.script import as_python as py
 from figloom.plotting.verification.views import Numbers
 
-_BARE = re.compile(r"[-\d.e]+[kMB]?|(?i:true|false|yes|no)")
+_BARE = re.compile(r"[<>≤≥(\[]?[-–\d.e, ]+[kMB]?[+)\]]?|(?i:true|false|yes|no)")
 """A category that says nothing without its column's name."""
 _SIZES = ((1e9, "B"), (1e6, "M"), (1e3, "k"))
 
@@ -34,7 +34,7 @@ def category_axes(chart: Chart, panel: Panel, names: str) -> list[str]:
         lines.append(f"ax.set_ylim(len({names}) - 0.4, -0.6)")
     else:
         lines += room.slant_when_narrow(room.needed_width(chart))
-    are_bare = all(_BARE.fullmatch(name) for name in chart.names)
+    are_bare = 2 * sum(bool(_BARE.fullmatch(name)) for name in chart.names) > len(chart.names)
     if chart.x and not chart.transposed and are_bare:
         lines.append(f"ax.set_{across}label({py(chart.x_label)})")
     cells = cells_of(chart, panel)
