@@ -1,4 +1,4 @@
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import get_args
 
 import pytest
@@ -270,3 +270,38 @@ def test_a_change_to_a_glyphs_lists_is_noticed(node, change, attribute):
     for element in stored["elements"]:
         element["attributes"].pop(attribute, None)
     assert not compare(Facts.model_validate(stored), after), "an older revision did not report it"
+
+
+PARTS = {
+    "shade": lambda look: {"kind": "matrix", "values": [[{"level": 0.5, **look}, 0.2]]},
+    "word": lambda look: {"kind": "graph", "nodes": [{"text": "a", "plain": True, **look}, "b"]},
+    "icon": lambda look: {"kind": "graph", "nodes": [{"icon": "user", **look}, "b"]},
+    **{
+        plot: lambda look, plot=plot: {"kind": "plot", "plot": plot, "series": [look]}
+        for plot in ("bars", "scatter", "waveform")
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("part", "look"),
+    [
+        *product(("shade", "word", "icon"), [{"class": "gone"}]),
+        *product(("shade", "bars", "scatter"), [{"dashed": True}, {"emphasis": True}]),
+        *product(["waveform"], [{"color": "red"}, {"muted": True}]),
+    ],
+    ids=str,
+)
+def test_a_parts_own_look_shows(part, look):
+    def shapes(look):
+        document = row({"id": "it", **PARTS[part](look)}) | {"classes": {"gone": {"crossed": True}}}
+        return node_of(compiled(document), "it").shapes
+
+    assert shapes(look) != shapes({})
+
+
+def test_a_shorter_series_ends_over_its_own_tick():
+    plot = drawn(kind="plot", series=[[1, 2, 3, 4], [3, 1, 2]], ticks=["a", "b", "c", "d"])
+    ticks = [text.box.center_x for text in plot.texts]
+    for line, count in zip(plot.shapes, (4, 3), strict=False):
+        assert [points[0].x for _, points in line.segments] == pytest.approx(ticks[:count])

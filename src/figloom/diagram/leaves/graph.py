@@ -12,7 +12,14 @@ from figloom.diagram.drawing.arrows import arrow, head_of
 from figloom.diagram.drawing.pen import Pen, Sketch
 from figloom.diagram.fields import SIZE_FACTORS, Cell, Size, Styled, Words
 from figloom.diagram.leaves import graph_layouts
-from figloom.diagram.leaves.cells import as_cell, cell_text, counted, describe, draw_cell
+from figloom.diagram.leaves.cells import (
+    as_cell,
+    cell_text,
+    counted,
+    crossing_out,
+    describe,
+    draw_cell,
+)
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import around, towards
 from figloom.diagram.scene.shapes import Shape, Text
@@ -241,12 +248,14 @@ def _draw_vertex(vertex: Vertex, box: Rect, text: Text | None, pen: Pen) -> list
     if not (vertex.icon or vertex.plain):
         is_tall = text is not None and len(text.lines) > 1
         return draw_cell(vertex, box, "rounded" if is_tall else "pill", pen, text)
-    height = text.box.height if text else 0
+    own, height = pen.for_part(vertex), text.box.height if text else 0
     shapes: list[Shape] = [text.centered(box.center_x, box.bottom - 1 - height / 2)] if text else []
+    side = box.height - height - 2
+    spot = around(box.center_x, box.top + 1 + side / 2, side, side) if vertex.icon else box
     if vertex.icon:
-        own, side = pen.for_part(vertex), box.height - height - 2
-        spot = around(box.center_x, box.top + 1 + side / 2, side, side)
         shapes.append(own.icon(vertex.icon, spot, own.tones.solid))
+    if own.paint.crossed:
+        shapes.append(crossing_out(spot, own, [] if vertex.icon else [box.center_y]))
     return shapes
 
 

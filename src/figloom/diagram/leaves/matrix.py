@@ -10,7 +10,7 @@ from figloom.core.facts import Scalar
 from figloom.core.geometry import Rect
 from figloom.diagram.drawing.pen import Pen, Sketch, squeezed
 from figloom.diagram.fields import SIZE_FACTORS, Cell, Size, Styled, Words
-from figloom.diagram.leaves.cells import as_cell, cell_text, describe, draw_cell
+from figloom.diagram.leaves.cells import as_cell, cell_text, crossing_out, describe, draw_cell
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import around, bounds, rectangle
 from figloom.diagram.scene.shapes import Body, Gradient, Path, Shape, Stop, Style, Text
@@ -210,5 +210,13 @@ def _text(entry: Entry, pen: Pen) -> Text | None:
 def _draw(entry: Entry, box: Rect, pen: Pen, text: Text | None) -> list[Shape]:
     if entry.level is None:
         return draw_cell(entry, box.grown(-0.75), "rounded", pen, text)
-    tile = Body("rounded", box.grown(-0.35), Style(_shade(entry, pen)), pen.theme.radius * 0.3)
-    return [tile, text.centered(*box.center)] if text else [tile]
+    # The look of a whole matrix goes round it, and not round each shade.
+    own, style = pen.styling.paint(entry), Style(_shade(entry, pen))
+    if own.dashed or own.emphasis:
+        width, dash = pen.theme.stroke * (1.4 if own.emphasis else 0.8), (1.6, 1.4) * own.dashed
+        style = Style(style.fill, pen.for_part(entry).tones.ink, width, dash)
+    tile = box.grown(-0.35 - style.width / 2)
+    shapes: list[Shape] = [Body("rounded", tile, style, pen.theme.radius * 0.3)]
+    if own.crossed:
+        shapes.append(crossing_out(box, pen, [box.center_y] if text else []))
+    return [*shapes, text.centered(*box.center)] if text else shapes

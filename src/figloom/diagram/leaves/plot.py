@@ -1,5 +1,5 @@
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from random import Random
@@ -81,6 +81,15 @@ def _dot(points: list[Pair], index: int, words: str, area: Rect, pen: Pen) -> It
         lines = [around(*step, 0.1, 0.1) for step in steps]
         axes = [Rect(-math.inf, -math.inf, area.left, math.inf), area.moved((0, area.height))]
         yield min(spots, key=lambda spot: sum(map(spot.box.overlaps, lines + axes * 9)))
+
+
+def _solid_style(series: Series, pen: Pen, is_strong: bool = True) -> Style:
+    """Of a bar or a dot. The dashes and emphasis of a whole plot go round it, and not here."""
+    tones, own = pen.for_part(series).tones, pen.styling.paint(series)
+    if own.dashed:
+        return Style(tones.fill, tones.base, 0.6, (1.2, 1.2))
+    color = tones.ink if own.emphasis else tones.base
+    return Style(color if is_strong else tones.frame)
 
 
 class Plot(Leaf):
@@ -231,11 +240,14 @@ class Plot(Leaf):
         return levels
 
     def _curves(self, area: Rect, pen: Pen) -> Iterator[Shape]:
+        is_ticked = len(self.ticks) == max((len(each.values) for each in self.series), default=0)
         for series, levels in self._levels(25, "bell" if self.plot == "area" else "rise", pen):
             own, levels = pen.for_part(series), levels if len(levels) > 1 else levels * 2
-            # With a tick for each value, a value stands over its tick.
-            inset = area.width / len(levels) / 2 if len(self.ticks) == len(levels) else 0.5
-            step = (area.width - 2 * inset) / (len(levels) - 1)
+            inset, step = 0.5, (area.width - 1) / (len(levels) - 1)
+            # A value stands over its tick, so a shorter series ends early.
+            if len(self.ticks) == len(levels) or (is_ticked and len(series.values) > 1):
+                step = area.width / len(self.ticks)
+                inset = step / 2
             points = [
                 (area.left + inset + index * step, area.bottom - level * (area.height - 2) - 0.4)
                 for index, level in enumerate(levels)
@@ -256,13 +268,12 @@ class Plot(Leaf):
         low, spread = self._scale()
         zero = -low / spread
         for place, (series, levels) in enumerate(groups):
-            tones, marks = pen.for_part(series).tones, self._marks(series, len(levels))
+            marks = self._marks(series, len(levels))
             for index, level in enumerate(levels):
                 height = max(abs(level - zero) * (area.height - 1), 0.5)
                 top = area.bottom - min(level, zero) * (area.height - 1) - height
                 x = area.left + (index + 0.5) * slot + (place - len(groups) / 2) * width
-                is_strong = index + 1 in self.highlight or not self.highlight
-                style = Style(tones.base if is_strong else tones.frame)
+                style = _solid_style(series, pen, index + 1 in self.highlight or not self.highlight)
                 yield Body("rect", Rect.sized(x, top, width, height), style)
                 if words := marks.get(index):
                     text = pen.text(words, color=pen.quiet_ink, bold=index + 1 in self.highlight)
@@ -273,7 +284,8 @@ class Plot(Leaf):
         clusters = self._told_apart(pen) or [Series()]
         spread, dot = 0.34 / len(clusters) ** 0.62, 2.3 * pen.unit
         for index, series in enumerate(clusters):
-            tones, random = pen.for_part(series).tones, Random(index)
+            style, random = _solid_style(series, pen), Random(index)
+            rim = Style(style.fill, style.stroke or pen.ground, style.width or 0.25)
             turn = 2 * math.pi * index / len(clusters) + 2.6
             away = 0.25 * (len(clusters) > 1)
             for number in range(12):
@@ -283,11 +295,11 @@ class Plot(Leaf):
                 x = 0.52 + away * math.cos(turn) + radius * math.cos(angle)
                 y = 0.48 + away * math.sin(turn) + radius * math.sin(angle) * 1.1
                 spot = around(area.left + x * area.width, y * area.height, dot, dot)
-                yield Body("ellipse", spot, Style(tones.base, pen.ground, 0.25))
+                yield Body("ellipse", spot, rim)
 
     def _waveform(self, area: Rect, pen: Pen) -> Shape:
         random, count = Random(self.id), round(area.width / 2.1)
-        levels: Sequence[float] = self._levels(count, "noise", pen)[0][1]
+        series, levels = self._levels(count, "noise", pen)[0]
         if not self.series:
             swells = (abs(math.sin(2.6 * math.pi * (i + 0.5) / count)) for i in range(count))
             levels = [0.12 + 0.88 * swell * (0.35 + 0.65 * random.random()) for swell in swells]
@@ -295,4 +307,4 @@ class Plot(Leaf):
         for index, level in enumerate(levels):
             x, reach = (index + 0.5) * area.width / len(levels), level * area.height / 2
             strokes.extend(polyline([(x, area.center_y - reach), (x, area.center_y + reach)]))
-        return Path(tuple(strokes), Style(stroke=pen.tones.base, width=1.1))
+        return Path(tuple(strokes), Style(stroke=pen.for_part(series).tones.base, width=1.1))
