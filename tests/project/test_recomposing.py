@@ -225,3 +225,10 @@ def test_words_that_a_redrawing_drops_are_told_although_they_had_no_id(tmp_path)
     assert "frozen at test time" in text_of(scripted.asked("turn critic")[0])
     tell(figure, "bring it back", scripted := models({**reply, "description": noted}))
     assert "frozen at test time" in text_of(scripted.asked("editor")[0])
+
+
+def test_what_went_for_room_is_not_pinned_to_a_request_about_its_group(figure):
+    reply = edit(MORE, [TEXT, {"op": "remove", "id": "audio"}], elements=["encoders"])
+    turn = tell(figure, MORE, models({**reply, "recompose": True, "also": ["audio"]}))
+    (request,) = turn.requests
+    assert [pin.of for pin in request.pins] == ["text"]

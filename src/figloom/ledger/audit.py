@@ -120,9 +120,17 @@ class Audit:
 
 
 def audit(
-    baseline: Baseline, drawing: Drawing, claims: Sequence[Claim], *, keeps_ids: bool = False
+    baseline: Baseline,
+    drawing: Drawing,
+    claims: Sequence[Claim],
+    *,
+    keeps_ids: bool = False,
+    recomposed: bool = False,
 ) -> Audit:
-    """With `keeps_ids`, the change is known to have given no element a new id."""
+    """With `keeps_ids`, the change is known to have given no element a new id.
+
+    A `recomposed` figure has changed for room as well, so code pins only what a request names.
+    """
     after = drawing.facts
     new_ids = {} if keeps_ids else changed_ids(baseline.drawing.facts, after)
     before = under_new_ids(baseline.drawing.facts, new_ids)
@@ -150,6 +158,8 @@ def audit(
     for request, claim, share in zip(claimed, claims, shares, strict=True):
         is_idle = not is_redrawn or bool(changes and not share)
         own = [change for change in share if change not in unclear]
+        if recomposed:
+            own = [c for c in own if c.id in request.elements or _is_new_node(c, after)]
         requests.append(
             _in_conflict(request, conflicts)
             or _checked(request, claim, own, is_idle, before, after)
@@ -166,6 +176,16 @@ def audit(
         tuple(find_breaches(ledger, claimed, before, after)),
         tuple(conflicts),
         tuple(outermost(strays(about, changes, before, after), before, after)),
+    )
+
+
+def _is_new_node(change: Change, after: Facts) -> bool:
+    """Nothing is added for room, but a redrawing may name its old shapes and arrows anew."""
+    element = after.by_id.get(change.id)
+    return (
+        change.kind == "added"
+        and element is not None
+        and not (element.is_edge or element.kind == "part")
     )
 
 

@@ -108,7 +108,7 @@ class Editor:
     def _examined(
         self, edit: Edit, claims: Sequence[Claim], base: Drawing, drawing: Drawing
     ) -> Candidate:
-        checked = audit(self.baseline, drawing, claims)
+        checked = audit(self.baseline, drawing, claims, recomposed=edit.recompose)
         return Candidate(checked, edit, base, ceiling_of(self.context, edit, drawing))
 
     async def _prompt(self, last: Candidate, base: Drawing, is_whole: bool) -> Prompt:
