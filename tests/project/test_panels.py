@@ -381,13 +381,18 @@ def test_pictures_in_a_row_are_equally_high_and_fill_it(paper):
     assert facts(figure)["figure"].box.height <= 40 / 25.4 * 72 + 0.1
 
 
-def test_deep_pictures_that_print_with_different_ranges_are_reported(paper):
+def greys(figure):
+    picture = Image.open(figure.folder / "figure.png").convert("L")
+    return [picture.getpixel((picture.width * n // 4, picture.height // 2)) for n in (1, 3)]
+
+
+def test_deep_pictures_print_with_one_range_unless_they_are_given_their_own(paper):
     for name, value in (("dim.tif", 900), ("bright.tif", 4000)):
         Image.new("I;16", (900, 900), value).save(name)
     figure = figloom.compose("dim.tif", "bright.tif", out="pair")
-    assert kinds(figure.check()) == ["two_ranges"]
-    figure.apply([{"op": "set", "id": ["dim", "bright"], "values": {"levels": [0, 4095]}}], "Alike")
-    assert not figure.check()
+    assert greys(figure) == [56, 249]
+    figure.apply([{"op": "set", "id": "dim", "values": {"levels": [0, 1023]}}], "Brighter")
+    assert greys(figure) == [224, 249]
 
 
 def test_a_flat_diagram_gets_its_own_row_or_stands_midway_beside_a_picture(paper):

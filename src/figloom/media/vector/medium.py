@@ -27,8 +27,15 @@ from figloom.media.protocol import Medium
 from figloom.media.vector import guides
 from figloom.media.vector.condensing import condensed, shown_panels
 from figloom.media.vector.exports import ExportJob, placement_of, preview
+from figloom.media.vector.panels.agreement import shared_levels
 from figloom.media.vector.panels.allotting import is_open
-from figloom.media.vector.panels.contents import files_of, panels_in, pictures_in, require_applied
+from figloom.media.vector.panels.contents import (
+    changed,
+    files_of,
+    panels_in,
+    pictures_in,
+    require_applied,
+)
 from figloom.media.vector.panels.drawing import compile_whole
 from figloom.media.vector.panels.joining import OUTLINED
 from figloom.media.vector.panels.letters import relettered
@@ -99,6 +106,7 @@ class VectorMedium(Medium):
             document, folder = parse_document(drawing.description), self.folder
             if any(map(is_open, document.nodes.values())):
                 return []  # Its parts take the room that there is.
+            document = changed(document, shared_levels(drawing.facts, document))
             groups = [name for name in touched if name in document.nodes]
             found = (
                 [compile_document(document, folder, drawing.placement, groups)] if groups else []

@@ -1,11 +1,16 @@
 """Whether panels agree: in their legends, their colours and their greys."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from figloom.core.facts import Element, Facts, Problem, Scalar
-from figloom.core.words import abridged, listed
+from figloom.core.geometry import Pair
+from figloom.core.words import listed
 from figloom.diagram.spec.document import Document
 from figloom.media.vector.panels.letters import called
+
+_LEAST_RANGE = 0.1
+"""Facts give levels to three decimals, which is too coarse for a smaller one."""
 
 Entries = Mapping[str, Mapping[str, Scalar]]
 """The look of each entry of a legend, by its words."""
@@ -44,16 +49,21 @@ def two_colors(facts: Facts) -> Iterator[Problem]:
             yield Problem(kind="two_colors", severity="warning", ids=ids, message=message)
 
 
-def two_ranges(facts: Facts, document: Document) -> Iterator[Problem]:
-    """Readers compare the brightness of pictures that stand side by side."""
-    unset = (name for name, node in document.nodes.items() if getattr(node, "levels", 0) is None)
-    levels = {name: str(facts.by_id[name].attributes.get("levels") or "") for name in unset}
-    ranges = {value: name for name, value in levels.items() if value}
-    if len(ranges) > 1:
-        told = abridged(
-            [f"{value.replace(' ', ' to ')} in {name}" for value, name in ranges.items()], 3
-        )
-        message = f'Black to white is {told}. If their brightness is compared, set their "levels".'
-        yield Problem(
-            kind="two_ranges", severity="warning", ids=(*ranges.values(),), message=message
-        )
+def shared_levels(facts: Facts, document: Document) -> dict[str, dict[str, Pair]]:
+    """Readers compare the brightness of a figure's pictures, so those of a kind get one range.
+
+    A camera's counts fill some bits. Other values, such as depths, are of another kind.
+    """
+    kinds: dict[bool, dict[str, Pair]] = {}
+    for name, node in document.nodes.items():
+        if getattr(node, "levels", 0) is None and (
+            own := facts.by_id[name].attributes.get("levels")
+        ):
+            low, high = map(float, str(own).split())
+            kinds.setdefault(high > 1 and math.log2(high + 1).is_integer(), {})[name] = (low, high)
+    shared: dict[str, dict[str, Pair]] = {}
+    for ranges in (ranges for ranges in kinds.values() if len(ranges) > 1):
+        lows, highs = zip(*ranges.values(), strict=True)
+        if max(highs) - min(lows) >= _LEAST_RANGE:
+            shared |= {name: {"levels": (min(lows), max(highs))} for name in ranges}
+    return shared

@@ -14,6 +14,7 @@ from figloom.core.brief import Brief
 from figloom.core.errors import DescriptionError
 from figloom.core.geometry import Rect, clamp
 from figloom.core.named_files import file_in
+from figloom.core.words import abridged
 from figloom.diagram.arranging import BORDER
 from figloom.diagram.compile import Compiled, compile_document, width_in_print
 from figloom.diagram.elements.context import Context
@@ -21,7 +22,7 @@ from figloom.diagram.leaves.panel import Panel
 from figloom.diagram.memory.placement import read_placement
 from figloom.diagram.spec.document import Document, Group
 from figloom.media.vector.panels import joining
-from figloom.media.vector.panels.agreement import agreeing, two_colors, two_ranges
+from figloom.media.vector.panels.agreement import agreeing, shared_levels, two_colors
 from figloom.media.vector.panels.allotting import Allotment, Size, Wish, allot, is_open
 from figloom.media.vector.panels.contents import PLACEMENT, Content, changed, content_of, panels_in
 from figloom.plotting.runner.messages import Fit
@@ -37,6 +38,17 @@ _TALLEST_BESIDE = 175.0
 
 async def compile_whole(
     document: Document, folder: Path, placement: str = "", trust_code: bool = False
+) -> Compiled:
+    whole = await _with_panels(document, folder, placement, trust_code)
+    if not (shared := shared_levels(whole.facts, document)):
+        return whole
+    whole = await _with_panels(changed(document, shared), folder, placement, trust_code)
+    note = f'{abridged([*shared], 6)} share their black and white. For others, set "levels".'
+    return replace(whole, notes=(*whole.notes, note))
+
+
+async def _with_panels(
+    document: Document, folder: Path, placement: str, trust_code: bool
 ) -> Compiled:
     if not any(map(is_open, document.nodes.values())):
         return await asyncio.to_thread(compile_document, document, folder, placement)
@@ -100,7 +112,7 @@ class _Whole:
             whole = joining.with_refusals(whole, content)
         for key, ids in self.shared.items():
             whole = joining.with_legend(whole, key, {i: self.plots[i] for i in ids}, context)
-        found = (*whole.problems, *two_colors(whole.facts), *two_ranges(whole.facts, self.document))
+        found = (*whole.problems, *two_colors(whole.facts))
         return replace(whole, problems=tuple(sorted(found, key=lambda p: p.severity != "error")))
 
     @property
