@@ -107,6 +107,11 @@ def test_a_chart_shrinks_with_its_box_only_if_it_would_stick_out():
     assert parts["dot"].box == pytest.approx((25, 7, 35, 17))
 
 
+def test_a_resized_circle_is_still_a_box():
+    document = patched(setting("dot", width=20), markup="<circle id='dot' cx='5' cy='5' r='5'/>")
+    assert survey_of(document.root.children[0].markup).parts["dot"].sort == "box"
+
+
 def test_clip_art_can_be_given_a_label():
     assert parts_of(patched(setting("shapes", label="Eye")))["shapes"].label == "Eye"
 

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import pytest
 
+from figloom.core.errors import InputError
 from figloom.diagram.scene.paths import parse_path
 from tests.studio.test_gestures import arrows, box, do, part_of
 from tests.support.diagrams import BOXES
@@ -43,6 +44,11 @@ def test_what_lies_on_a_box_is_aligned_with_it_and_not_moved_twice(figure):
     do(figure, "line_up", ids=["art.log", "art.solver", "art.shapes"], same="y")
     middles = [box(figure, f"art.{name}").center_y for name in ("log", "solver", "shapes")]
     assert middles == pytest.approx([middles[0]] * 3, abs=0.3)
+
+
+def test_shapes_that_lack_the_room_are_not_distributed(figure):
+    with pytest.raises(InputError, match="no room"):
+        do(figure, "line_up", ids=TRIO, same="y-gap")
 
 
 def test_a_copy_has_its_clip_art_covers_nothing_and_is_a_part_of_its_own(figure):

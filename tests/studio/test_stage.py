@@ -520,6 +520,19 @@ def test_a_large_drawings_shapes_are_reached_at_once_among_other_parts(page, roo
     assert figure.current.message.startswith('Move "Two lines"')
 
 
+def test_the_shapes_of_a_small_drawing_are_joined_once_one_is_selected(page, root, address):
+    art = {"id": "art", "kind": "drawing", "markup": BOXES}
+    row = {"id": "main", "kind": "row", "children": [art, {"id": "tall", "height": 200}]}
+    figure = make_figure(root / "one", {"root": row})
+    open_figure(page, address)
+    for reached in ("art", "art.judge"):
+        page.mouse.click(*spot(page, "art.judge", 0.3, 0.2 + 0.6 * (reached == "art")))
+        expect(page.locator(f'[data-id="{reached}"][aria-selected=true]')).to_be_attached()
+    drag(page, handle(page, "an arrow from the top"), spot(page, "art.solver", 0.15, 0.3))
+    shows(page, 1)
+    assert arrows(figure) == {("art.judge", "art.solver")}
+
+
 def test_an_arrow_leaves_by_the_side_that_it_was_dragged_from(page, root, address):
     figure = make_figure(root / "one", chain("In", "Mid", "Out"))
     open_figure(page, address)

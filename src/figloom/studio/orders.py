@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal, Protocol, runtime_checkable
 
-from pydantic import Field, JsonValue, ValidationError
+from pydantic import Field, ValidationError
 
 from figloom.agents.draft_settings import MOST_CANDIDATES
 from figloom.core import limits
@@ -46,15 +46,6 @@ class Say(Value):
 
     async def run(self, talk: Conversation) -> Turn:
         return await talk.refine(self.message, selection=self.selection)
-
-
-class Apply(Value):
-    kind: Literal["apply"]
-    patch: JsonValue
-    message: str
-
-    async def run(self, talk: Conversation) -> Turn:
-        return await talk.apply(self.patch, self.message)
 
 
 class Step(Value):
@@ -132,9 +123,7 @@ class Draft(Value):
         return self.brief.intent
 
 
-Order = Annotated[
-    Say | Apply | GestureOrder | Step | Checkout | Drop | Resume, Field(discriminator="kind")
-]
+Order = Annotated[Say | GestureOrder | Step | Checkout | Drop | Resume, Field(discriminator="kind")]
 
 
 class _Note(Value):

@@ -210,6 +210,8 @@ def _follow(line: list[Step], steps: tuple[Pair | None, Pair | None], box: Rect)
 def retrace(piece: Piece, steps: Sequence[tuple[str, Sequence[Sequence[float]]]]) -> None:
     """Makes it a path through points of the drawing."""
     back, element = piece.transform.inverse(), piece.element
+    if piece.is_box and steps[-1][0] != "Z":  # A circle would become a line.
+        steps = [*steps, ("Z", ())]
     for name in (*LENGTHS, "points"):
         element.attrib.pop(name, None)
     element.tag = "path"

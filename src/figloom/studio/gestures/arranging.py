@@ -164,6 +164,8 @@ class LineUp(OnParts):
         ids = sorted(boxes, key=lambda name: boxes[name].middle(axis))
         start, end = boxes[ids[0]][axis], boxes[ids[-1]][axis + 2]
         gap = (end - start - sum(box.size(axis) for box in boxes.values())) / (len(ids) - 1)
+        if gap < 0:
+            raise InputError("The outer two leave no room between them.", "Move them apart first.")
         steps = {}
         for name in ids:
             steps[name] = _along(axis, start - boxes[name][axis])

@@ -178,17 +178,20 @@ class Connect(Gesture):
     start: str
     end: str
     from_side: SideName | None = None
-    to_side: SideName | None = None
 
     def named(self) -> Iterable[str]:
         return [self.start, self.end]
 
     def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
         name = new_id(state, f"{self.start} to {self.end}")
-        edge = {"id": name, "from": self.start, "to": self.end}
-        edge |= self.model_dump(include={"from_side", "to_side"}, exclude_none=True)
+        edge: JsonValue = {
+            "id": name,
+            "from": self.start,
+            "to": self.end,
+            "from_side": self.from_side,
+        }
         message = f"Draw an arrow from {called(state, self.start)} to {called(state, self.end)}"
-        effect = Effect(({"op": "add", "edges": [{**edge}]},), (name,))
+        effect = Effect(({"op": "add", "edges": [edge]},), (name,))
         yield Way(message, naming(state, self.start, self.end) + effect)
 
 

@@ -221,7 +221,6 @@
 
 /**
  * @typedef {{ kind: "say", message: string, selection: string[] }
- *   | { kind: "apply", patch: unknown, message: string }
  *   | { kind: "gesture", gesture: Gesture, message: string }
  *   | { kind: "undo" | "redo" | "update" }
  *   | { kind: "resume", message: string, chart?: Chart }

@@ -69,7 +69,8 @@ function take(hand, tool, byKey) {
 function drawArrow(hand, byKey) {
   const { only, parts, state } = hand;
   if (state.tool) return hand.cancel();
-  if (byKey && only && isEnd(only)) return hand.begin(connecting(hand, only, spotIn(only.box)));
+  if (byKey && only && isMovable(only) && !only.course)
+    return hand.begin(connecting(hand, only, spotIn(only.box)));
   /** @type {Tool["from"]} */
   const from = (point) => {
     const source = endAt(parts, point, 2);
@@ -89,7 +90,7 @@ export function actionsOf(hand) {
   const [nodes, ids] = [selected.filter(isNode), selected.map(({ id }) => id)];
   const things = selected.filter(isMovable);
   const thingIds = things.map(({ id }) => id);
-  const node = only && (isNode(only) || isEnd(only)) ? only : undefined;
+  const node = only && isMovable(only) && !only.course ? only : undefined;
   const frame =
     only &&
     (lineOf(parts, only)

@@ -111,8 +111,13 @@ function lies({ role, box, shape }, part, axis, way) {
  * @returns {Drag}
  */
 export function connecting(hand, source, start, side) {
-  const { parts } = hand;
   const [owner] = hand.session.parts([source.id]);
+  // From within a small drawing, its other shapes are in reach too.
+  const parts = hand.parts.map((part) =>
+    owner.shape && [part.id, part.parent].includes(owner.parent)
+      ? { ...part, is_canvas: true }
+      : part,
+  );
   const others = parts.filter(
     (part) => !isWithin(parts, owner, [part]) && !(part.shape && (holds(part, owner) || holds(owner, part))),
   );

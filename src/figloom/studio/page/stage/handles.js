@@ -47,8 +47,7 @@ export function handlesOf(hand) {
   if (only?.role === "arrow") return [...arrowHandles(hand, only), ...lower];
   if (only?.shape && only.course) return [...lineHandles(hand, only), ...lower];
   if (!only || !isMovable(only)) return lower;
-  const joins = only.shape && !only.is_canvas ? [] : ports(hand, only);
-  if (only.shape === "words") return [...joins, ...lower];
+  if (only.shape === "words") return [...ports(hand, only), ...lower];
   const grips = GRIPS.filter(([, ...at]) =>
     AXES.every((axis) => at[axis] !== 0.5 || only.box[axis + 2] > ROOMY_PIXELS * hand.pixel),
   );
@@ -60,7 +59,7 @@ export function handlesOf(hand) {
     at: spotIn(only.box, across, down),
     drag: () => sizing(hand, selected, [across, down], true),
   }));
-  return [...markHandles(hand, only), ...sizes, ...joins, ...lower];
+  return [...markHandles(hand, only), ...sizes, ...ports(hand, only), ...lower];
 }
 
 /** @param {Hand} hand @param {Part} part @returns {Handle[]} */

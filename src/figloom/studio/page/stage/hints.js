@@ -1,7 +1,7 @@
 // The keys of the stage: all of them for the list of keys, and those that matter now for the hint.
 
 import { fill, h } from "../shell/dom.js";
-import { isEnd, isMovable, isNode, labelBoxOf } from "./parts.js";
+import { isMovable, isNode, labelBoxOf } from "./parts.js";
 
 /** @import { Hand } from "./hand.js" */
 
@@ -52,7 +52,7 @@ function keysNow({ drag, selected, isDiagram }) {
   const own = selected.some(isNode)
     ? ["→:nudge", "M:move", "A:arrow", "B:box", "Shift B:input", "N:add"]
     : selected.some(({ shape }) => shape)
-      ? ["→:nudge", ...(selected.some(isEnd) ? ["A:arrow", "B:box"] : ["H:ends and bends"])]
+      ? ["→:nudge", ...(selected[0].course ? ["H:ends and bends"] : ["A:arrow", "B:box"])]
       : selected.some(({ role }) => role === "arrow")
         ? ["H:ends and bends", "V:reverse", ...(selected.some(labelBoxOf) ? ["→:nudge label"] : [])]
         : [];

@@ -77,7 +77,7 @@ function usualDrop({ parts, selected }, { node }) {
   const [root, last] = [rootOf(parts), selected.filter(isNode).at(-1)];
   if (!root) return null;
   const own = selected.at(-1) ?? parts.find(({ is_canvas }) => is_canvas);
-  if (own?.is_canvas && node.kind !== "legend" && !node.children)
+  if ((own?.is_canvas || own?.shape) && node.kind !== "legend" && !node.children)
     return { side: own.shape ? "right_of" : "into", of: own };
   const isEmpty = root.role === "group" && !parts.some(isNode);
   if (node.kind === "legend" && !isEmpty) return { side: "below", of: root };
