@@ -178,8 +178,8 @@ class LineUp(OnParts):
                 steps |= {n: steps[led[0]] for n in free if not _is_kin(state, n, ids)}
         steps = {name: step for name, step in steps.items() if abs(step[axis]) > 0.01}
         pin = SpacedPin(of=tuple(ids), axis="y" if axis else "x")
-        rule = partial(ruling, state, self.same, ids, axis=axis)
-        return f"Space {called(state, *ids)} evenly", rule, _shifting(state, steps, pin)
+        by_rule = partial(ruling, state, self.same, ids, axis=axis)
+        return f"Space {called(state, *ids)} evenly", by_rule, _shifting(state, steps, pin)
 
     def _sized(self, state: EditState, boxes: dict[str, Rect]) -> _Plan:
         """The first that was selected is the model."""

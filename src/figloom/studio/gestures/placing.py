@@ -11,6 +11,7 @@ from figloom.core.values import Value
 from figloom.diagram.scene.paths import around
 from figloom.diagram.spec.document import Document, Group, Node, split_reference, walk
 from figloom.diagram.spec.patch import apply_patch
+from figloom.diagram.spec.shorthand import fresh_id
 from figloom.ledger.pins import AttributePin, CountPin, EdgePin, InsidePin, Pin
 from figloom.ledger.subjects import is_invisible
 from figloom.ledger.words import value
@@ -318,7 +319,7 @@ class Duplicate(OnParts):
     def _copies(self, state: EditState, ids: Sequence[str]) -> Effect:
         document, names = document_of(state), dict[str, str]()
         for node in (inner for name in ids for inner in walk(document.nodes[name])):
-            names[node.id] = new_id(state, node.id, *names.values())
+            names[node.id] = fresh_id(new_id(state, node.id), {*state.facts.by_id, *names.values()})
         patch: list[JsonValue] = []
         is_one_line = len({document.parents[name].id for name in ids}) == 1
         for name in reversed(ids):
