@@ -40,7 +40,7 @@ def ends(document):
         ({"op": "insert", "node": NEW, "after": "a"}, "row(a n column(b c) t)"),
         ({"op": "insert", "node": NEW, "into": "g"}, "row(a column(b c n) t)"),
         ({"op": "insert", "node": NEW, "above": "c"}, "row(a column(b n c) t)"),
-        ({"op": "insert", "node": NEW, "left_of": "c"}, "row(a column(b row(n c)) t)"),
+        ({"op": "insert", "node": NEW, "left_of": "c"}, "row(a grid(g-space-1 b n c) t)"),
         ({"op": "insert", "node": NEW, "below": "page"}, "column(row(a column(b c) t) n)"),
         ({"op": "move", "id": "t", "before": "b"}, "row(a column(t b c))"),
         ({"op": "swap", "ids": ["a", "c"]}, "row(c column(b a) t)"),

@@ -185,7 +185,7 @@ def test_a_box_stays_in_its_lines_when_something_is_put_beside_it(root):
     do(figure, "add", node={"label": "Archive"}, place={"side": "below", "of": "report"})
     for name, of in (("genome", "align"), ("qc", "call")):
         node = {"label": name} | ({"shape": "cylinder"} if name == "genome" else {})
-        do(figure, "add", node=node, place={"side": "right_of", "of": "report-column"})
+        do(figure, "add", node=node, place={"side": "right_of", "of": "report"})
         do(figure, "move", ids=[name], place={"side": "below", "of": of})
         line = [box(figure, n).center_y for n in ("samples", "align", "call", "report")]
         assert line == pytest.approx([line[0]] * 4, abs=0.05)
@@ -328,3 +328,25 @@ def test_a_box_added_by_an_empty_cell_fills_it(root):
     figure = make_figure(root / "one", {"root": grid})
     do(figure, "add", node={"label": "D"}, place={"side": "below", "of": "b"}, start="b")
     assert tree(figure) == {"g": [*"abcd"]}
+
+
+def test_typed_commands_build_in_the_same_cells(root):
+    figure = make_figure(root / "one", chain("Ask", "Find", "Write"))
+
+    def say(message):
+        turn = wait_for(figure.refine(message))
+        assert turn.ok and not (message.startswith("add") and "layout" in " ".join(turn.changes))
+        return ["" if "-" in name else name for name in tree(figure)["main"]]
+
+    say('add "Index" below Find')
+    assert say('add "Web" left of Index') == ["ask", "find", "write", "web", "index", ""]
+    assert say('group Web and Index as "Offline"')[3:] == ["web", "index", ""]
+    assert box(figure, "offline").contains(box(figure, "web"))
+    say("ungroup Offline")
+    assert say('add "Rank" after Find') == ["ask", "find", "rank", "write", "web", "index", "", ""]
+    assert say("move Web right")[3:] == ["write", "", "index", "web", ""]
+    assert say("go back to version 1 but keep Web") == ["ask", "find", "write", "", "index", "web"]
+    assert say("make it vertical") == ["ask", "", "find", "index", "write", "web"]
+    assert say("remove Web") == ["ask", "", "find", "index", "write", ""]
+    assert say("remove Index") == ["ask", "find", "write"]
+    assert box(figure, "ask").bottom < box(figure, "find").top

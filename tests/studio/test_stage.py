@@ -201,7 +201,7 @@ def test_a_figure_is_built_and_finished_with_the_keyboard_typing_ahead(page, roo
     expect(page.locator(".outcome")).to_have_text('Arrow to "Map"')
     keys(page, "Enter")
     versions.next(2)
-    assert tree(figure) == {"main": ["in", {"map-column": ["map", "cache"]}, "out"]}
+    assert tree(figure) == {"main": ["in", "map", "out", "main-space-1", "cache", "main-space-2"]}
     assert arrows(figure) == {("in", "map"), ("map", "out"), ("cache", "map")}
     keys(page, "h h" + " ArrowLeft" * 7)
     expect(page.locator(".outcome")).to_contain_text('"In"')
@@ -277,11 +277,8 @@ def test_side_inputs_and_an_arrows_ends_by_keyboard(page, root, address):
     keys(page, "Home b ArrowDown")
     write(page, "Log")
     versions.next()
-    assert tree(figure)["main"] == [
-        {"in-column": ["in", "log"]},
-        {"mid-column": ["prior", "mid", "cache"]},
-        "out",
-    ]
+    cells = ["" if "space" in name else name for name in tree(figure)["main"]]
+    assert cells == ["", "prior", "", "in", "mid", "out", "log", "cache", ""]
     sides = {("cache", "mid"), ("prior", "mid"), ("in", "log")}
     assert arrows(figure) == {("in", "mid"), ("mid", "out")} | sides
     page.mouse.click(*spot(page, "mid-to-out"))

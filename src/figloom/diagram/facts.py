@@ -46,7 +46,7 @@ def _nodes(document: Document, layout: Layout) -> Iterator[Element]:
         sprite, parent = layout.sprites[name], document.parents.get(name)
         attributes: dict[str, Scalar] = dict(sprite.attributes)
         if isinstance(node, Group):
-            fixed = {"row": "right", "column": "down", "grid": "right"}
+            fixed = {"row": "right", "column": "down"}
             attributes["direction"] = fixed.get(node.kind, node.direction)
         yield Element.model_construct(
             id=name,

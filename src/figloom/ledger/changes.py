@@ -161,6 +161,11 @@ def noticeable(before: Facts, after: Facts) -> list[Change]:
     seen = []
     changes = compare(before, after)
     redrawn = {change.id for change in changes if change.attribute == "kind"}
+    # A row with a part put under it is a grid, which nobody sees.
+    either = before.by_id | after.by_id
+    respaced = {
+        either[change.id].parent for change in changes if either[change.id].kind == "spacer"
+    }
     for change in changes:
         # A new kind brings its own attributes and takes the old ones away.
         if change.id in redrawn and change.attribute and None in (change.before, change.after):
@@ -168,6 +173,8 @@ def noticeable(before: Facts, after: Facts) -> list[Change]:
         if change.attribute in _WAYS and not (change.before or change.after):
             continue
         element = after.by_id.get(change.id) or before.by_id[change.id]
+        if change.attribute == "layout" and change.id in respaced:
+            continue
         if change.kind != "changed" and (is_invisible(element) or element.id == FIGURE_ID):
             continue
         seen.append(_as_seen(change, before, after) if change.kind == "regrouped" else change)

@@ -7,7 +7,7 @@ from math import ceil
 from figloom.core.geometry import X, Y
 from figloom.diagram.layout.blocks import Block
 from figloom.diagram.layout.sizes import Sizes
-from figloom.diagram.layout.structure import Break
+from figloom.diagram.layout.structure import Break, is_a_hung_row
 
 _MOST_IN_A_COLUMN = 6
 
@@ -19,7 +19,11 @@ def reflow(block: Block, sizes: Sizes, width: float, wired: Container[Block]) ->
         return {}
     inner = width - sum(sized.margins[X::2]) - sum(sized.padding[X::2])
     if block.slots and block.owner and block.owner.kind != "lanes" and len(block.slots) > 1:
-        if not block.owner.wrap or _is_a_table(block, wired):
+        if block.owner.wrap and is_a_hung_row(block):
+            return {block.name: Break(ceil(len(block.slots) / ceil(sized.size[X] / max(inner, 1))))}
+        if not block.owner.wrap or (not block.node and block.owner.kind == "grid"):
+            return {}
+        if _is_a_table(block, wired):
             return {}
         columns = min(len(block.slots) - 1, int(len(block.slots) * inner / sized.size[X]))
         return {block.name: Break(columns=max(1, columns))}

@@ -52,6 +52,14 @@ class Builder:
         if block.slots:
             cells = [cell for row in cells for cell in row.children]
         wanted = self._breaks.get(name, Break())
+        if block.slots and is_a_hung_row(block) and any(wanted):
+            self.used[name], count = wanted, wanted.columns or wanted.lines[0]
+            bands = (
+                [cell for row in block.children for cell in row.children[start : start + count]]
+                for start in range(0, len(block.slots), count)
+            )
+            grids = [_grid(None, owner, band, len(band) // len(block.children)) for band in bands]
+            return Block(block.node, owner, Y, grids)
         if wanted.columns and (block.slots or block.axis == X):
             self.used[name] = wanted
             return _grid(block.node, owner, cells, wanted.columns)
@@ -68,6 +76,16 @@ class Builder:
             for index, child in enumerate(block.children)
         ]
         return replace(block, children=inner)
+
+
+def is_a_hung_row(grid: Block) -> bool:
+    """One long row with a few things above and below it, which fold along with it."""
+    *others, full = sorted(
+        sum(not cell.node or cell.node.kind != "spacer" for cell in row.children)
+        for row in grid.children
+    )
+    is_whole = len({len(row.children) for row in grid.children}) == 1
+    return bool(grid.node and others and is_whole) and full > 3 and 2 * others[-1] <= full
 
 
 def _grid(node: Node | None, group: Group, cells: list[Block], columns: int) -> Block:

@@ -18,6 +18,7 @@ from figloom.diagram.spec.document import split_reference
 
 ByAxis = tuple[set[Block], set[Block]]
 AIR = 3.0
+_MOST_CELLS = 60
 _DOWN = ("y", "top", "bottom", "y-gap")
 
 
@@ -50,6 +51,8 @@ class Changes:
     """How many children each group had."""
     heads: Mapping[Block, Block]
     """By new group, the leaf that it was put round in order to hold something beside that."""
+    tables: set[str]
+    """The grids, and the lines that were grids, whose own fields are otherwise as they were."""
 
     @property
     def is_structural(self) -> bool:
@@ -77,6 +80,8 @@ def compare(tree: Tree, context: MeasuringContext, room: Room, placement: Placem
     for wrapper in [block for block in new if _only_wraps(block, seats)]:
         new -= {wrapper, *wrapper.children}
     forms = {block: form_of(block.node) for block in seats if block.node}
+    regridded = {b for b in seats if forms[b] != seats[b].form and _is_regridded(b, seats[b])}
+    forms |= {block: seats[block].form for block in regridded}
     across, down = ({b for b in seats if forms[b][axis] != seats[b].form[axis]} for axis in (X, Y))
     altered = [
         b for b in seats if b in across or b in down or not _is_as_it_was(sprites[b], seats[b])
@@ -92,10 +97,23 @@ def compare(tree: Tree, context: MeasuringContext, room: Room, placement: Placem
         claims=_more_claimed(claims_of(tree, room), placement),
         populations=Counter(seat.within for seat in placement.seats.values()),
         heads={block: head for block in new if (head := _head_of(block, seats))},
+        tables={b.name for b in seats.keys() - across - down if b.slots or b in regridded},
     )
-    _note_groups(changes)
+    _note_groups(changes, placement)
     _note_rules(changes, placement.bonds)
     return changes
+
+
+def _is_regridded(block: Block, seat: Seat) -> bool:
+    """Whether it differs only by the rows and columns that it has gained or lost as a grid."""
+    node = block.node
+    if not (node and block.children and node.kind in ("row", "column", "grid")):
+        return False
+    counts = (None, *range(1, (len(block.slots) or len(block.children)) + 3))
+    shapes = [("grid", count, way) for count in counts for way in ("right", "down")]
+    shapes += [(kind, None, "right") for kind in ("row", "column") if block.slots]
+    fields = (dict(zip(("kind", "columns", "direction"), each, strict=True)) for each in shapes)
+    return any(form_of(node.model_copy(update=each)) == seat.form for each in fields)
 
 
 def _only_wraps(block: Block, seats: Mapping[Block, Seat]) -> bool:
@@ -131,7 +149,7 @@ def _more_claimed(claims: Mapping[str, Sides], placement: Placement) -> dict[str
     }
 
 
-def _note_groups(changes: Changes) -> None:
+def _note_groups(changes: Changes, placement: Placement) -> None:
     for block, seat in changes.seats.items():
         is_reordered = order_of(block) != seat.order
         is_plain = not block.slots and all(child.node for child in block.children)
@@ -140,23 +158,37 @@ def _note_groups(changes: Changes) -> None:
             # With only its own size changed, a frame closes round what stands abreast in it.
             is_respread = block in changes.reformed[1 - axis] or block.runs_along(axis)
             is_shuffled = is_reordered and (axis == block.axis or not is_plain)
-            if block.slots and is_shuffled:
-                is_shuffled = not _keeps_its_lines(block, axis, changes)
+            if is_reordered and (block.slots or block.name in changes.tables):
+                is_shuffled = not _keeps_its_lines(block, axis, changes, placement)
             if block.children and ((is_reformed and is_respread) or is_shuffled):
                 changes.loose[axis].add(block)
             if is_reformed and block.span(axis) == "fill" and block.parent:
                 _let_go(changes, block, axis)
 
 
-def _keeps_its_lines(table: Block, axis: int, changes: Changes) -> bool:
-    """Whether a grid has the cells that it had, each in the same line as before."""
-    lines = [line.children for line in table.members(axis)]
-    cells = [cell for line in lines for cell in line]
-    is_new = any(cell in changes.strays[axis] or cell not in changes.seats for cell in cells)
-    if is_new or len(cells) != changes.populations[table.name]:
-        return False
-    spans = (Rect.around(changes.seats[cell].rect for cell in line) for line in lines)
-    return all(a[axis + 2] <= b[axis] + PLAY for a, b in pairwise(spans))
+def _keeps_its_lines(table: Block, axis: int, changes: Changes, placement: Placement) -> bool:
+    """Whether a grid has the lines that it had. One cell may have gone to another: it is a stray.
+
+    It may have gained rows. A new column shares the width with the others, as in a row.
+    """
+    members = table.members(axis) if table.runs_along(axis) else [table]
+    lines = [each.children if table.slots or each is table else [each] for each in members]
+    old = [
+        c for line in lines for c in line if c in changes.seats and c not in changes.strays[axis]
+    ]
+    homes = {table.name, *(line.name for line in table.children if table.slots)}
+    before = [seat.box[axis] for seat in placement.seats.values() if seat.within in homes]
+    for moved in (None, *old[:_MOST_CELLS]):
+        rects = [[changes.seats[c].rect for c in line if c in old and c != moved] for line in lines]
+        spans = [Rect.around(line)[axis::2] for line in rects if line]
+        if all(a[1] <= b[0] + PLAY for a, b in pairwise(spans)) and all(
+            max(rect[axis] for rect in line) < min(rect[axis + 2] for rect in line)
+            for line in filter(None, rects)
+        ):
+            changes.strays[axis].update([moved] if moved else [])
+            has_hole = not all(any(low <= at <= high for low, high in spans) for at in before)
+            return not has_hole and (axis == Y or all(rects))
+    return False
 
 
 def _let_go(changes: Changes, block: Block, axis: int) -> None:

@@ -96,6 +96,8 @@ class _Pusher:
                 panels = filter(self._shows, placed)
                 leaves = [each for each in placed if not each.children]
                 in_line = leaves if flush == 1 else placed
+                if flush == 1 and group.owner and group.owner.id in self._changes.tables:
+                    yield from self._in_line([c for c in group.children if not c.children])
                 for a, b in pairwise(panels):
                     yield from (tie for mark in (0, 2) if (tie := self._tie(a, b, mark)))
                 yield from (tie for a, b in pairwise(in_line) if (tie := self._tie(a, b, flush)))
@@ -113,6 +115,14 @@ class _Pusher:
             elif self._falls_in(wire):
                 source, target = map(self._bound.marks_of, (wire.source, wire.target))
                 yield coincide(source.middle, target.middle)
+
+    def _in_line(self, cells: list[Block]) -> Iterator[list[Spacing]]:
+        """A grid's line holds together even where its lines are spread anew."""
+        strays = self._changes.strays[self._axis]
+        kept = [cell for cell in cells if cell in self._former and cell not in strays]
+        yield from (tie for a, b in pairwise(kept) if (tie := self._tie(a, b, 1)))
+        for cell in (cell for cell in cells if kept and cell in strays):
+            yield coincide(self._marks[cell].middle, self._marks[kept[0]].middle)
 
     def _stays(self, block: Block) -> bool:
         """Whether it is a leaf in its place, or one that has only been given a new neighbour."""
@@ -161,10 +171,15 @@ class _Pusher:
             elif self._closes and group.runs_along(Y) and group not in self._changes.loose[Y]:
                 for a, b in pairwise(members):
                     if self._touched.isdisjoint((a, b)) and all(map(self._has_place, (a, b))):
-                        was = self._former[b][0] - self._former[a][1]
-                        self._attempt([(self._marks[a].high, self._marks[b].low, was)])
+                        self._attempt([(self._marks[a].high, self._marks[b].low, self._gap(a, b))])
         for spacing in last:
             self._attempt([spacing])
+
+    def _gap(self, a: Block, b: Block) -> float:
+        """As it was seen. What has left a group, or moves within it, was no part of the gap."""
+        seats, between = self._changes.seats, self._former[b][0] - self._former[a][1]
+        is_known = a in seats and b in seats
+        return min(between, seats[b].rect.top - seats[a].rect.bottom) if is_known else between
 
     def _hold_shape(self, group: Block) -> Spacing:
         """Returns what keeps it from growing, which gives way to all the rest."""

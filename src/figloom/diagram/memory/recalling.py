@@ -19,7 +19,7 @@ from figloom.diagram.memory.recording import untrimmed_room
 from figloom.diagram.memory.refitting import Refit, refit
 from figloom.diagram.memory.shuffling import shuffled
 
-_TIGHTER = ((0.85, 0), (0.75, 1), (0.7, 2), (0.7, 3))
+_TIGHTER = ((1.0, 0), (0.85, 0), (0.75, 1), (0.7, 2), (0.7, 3))
 """The spacing and wrapping at which the groups that an edit touched are tried again."""
 _VISIBLE = 2.0
 
@@ -28,6 +28,9 @@ def is_related(contexts: Contexts, placement: Placement) -> bool:
     """Whether enough of the figure is the same for its old layout to be worth keeping."""
     document = contexts.document
     names = document.nodes.keys() - document.floating.keys()
+    names -= {
+        name for name in names - placement.seats.keys() if document.nodes[name].kind == "spacer"
+    }
     return len(names & placement.seats.keys()) >= 0.5 * max(len(names), len(placement.seats))
 
 
@@ -84,7 +87,7 @@ def _pushed(
 def _settings(
     changes: Changes, fitted: Refit, contexts: Contexts, density: Density
 ) -> Iterator[Setting]:
-    """First with every box as it is, then with those of the touched groups ever tighter."""
+    """First with every box as it is, then with less room between them, and then narrower."""
     free = {leaf for leaf in changes.resized if not leaf.children}
     free |= {leaf for leaf in changes.strays[X] if leaf.span(X) == "fill"}
     for group in changes.reformed[X]:
@@ -92,6 +95,7 @@ def _settings(
     yield (first := _setting(changes, fitted, density, free))
     sizing = size_tree(changes.tree, contexts, first)
     if touched := adrift(ease(sizing, changes, fitted, X), changes, X):
+        yield _setting(changes, fitted, replace(density, spacing=min(0.8, density.spacing)), free)
         for spacing, wrap in _TIGHTER:
             spacing, wrap = min(spacing, density.spacing), max(wrap, density.wrap)
             tighter = replace(density, spacing=spacing, wrap=wrap, breadth=0.0, unwrap=False)

@@ -8,6 +8,12 @@ from figloom.ledger.pins.base import BasePin
 from figloom.ledger.subjects import Subject, is_within, named
 
 
+def _ringed(name: str, facts: Facts) -> list[str]:
+    """A region holds its members without being their parent."""
+    region = facts.by_id.get(name)
+    return str(region.attributes["of"]).split() if region and region.kind == "region" else []
+
+
 class InsidePin(BasePin):
     usage: ClassVar[str] = (
         '`{"pin": "inside", "of": S, "group": id}`; `"inside": false` for outside'
@@ -21,7 +27,9 @@ class InsidePin(BasePin):
     inside: bool = True
 
     def is_true(self, elements: Sequence[Element], facts: Facts) -> bool:
-        return (self.group in facts.ancestors(elements[0].id)) == self.inside
+        holders = list(facts.ancestors(name := elements[0].id))
+        is_ringed = not {name, *holders}.isdisjoint(_ringed(self.group, facts))
+        return (self.group in holders or is_ringed) == self.inside
 
     def in_words(self, facts: Facts) -> str:
         where = "inside" if self.inside else "outside"
@@ -29,6 +37,8 @@ class InsidePin(BasePin):
 
     def excludes(self, other: BasePin, facts: Facts) -> bool:
         if not self.inside or not isinstance(other, InsidePin) or other.of != self.of:
+            return False
+        if self.group != other.group and any(_ringed(pin.group, facts) for pin in (self, other)):
             return False
         is_nested = is_within(self.group, other.group, facts)
         if other.inside:

@@ -6,6 +6,7 @@ from pydantic import BaseModel, JsonValue
 
 from figloom.diagram.spec.document import Document, Node, split_reference, walk
 from figloom.diagram.spec.notation import parse_document
+from figloom.diagram.spec.table import former_cell
 
 
 def restoring(ids: Sequence[str], earlier: str, description: str) -> list[JsonValue]:
@@ -16,7 +17,8 @@ def restoring(ids: Sequence[str], earlier: str, description: str) -> list[JsonVa
     patch: list[JsonValue] = []
     for node in old.nodes.values():
         if node.id in ids and node.id not in present:
-            place = next(_places(node.id, old, present), {"into": now.root.id})
+            place = former_cell(node.id, old, present)
+            place = place or next(_places(node.id, old, present), {"into": now.root.id})
             patch.append({"op": "insert", "node": _without(node, present), **place})
             present |= {inner.id for inner in walk(node)}
     returned = present - had

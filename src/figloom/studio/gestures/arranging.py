@@ -244,9 +244,9 @@ def _whole_lines(state: EditState, ids: Sequence[str]) -> list[str]:
     """With each unseen row or column in place of its members, if all of them are there."""
     document, members = document_of(state), list(ids)
     for parent in reversed([document.parents[name] for name in document.parents]):
-        children = [child.id for child in parent.children]
+        children = [child.id for child in parent.children if child.kind != "spacer"]
         is_unseen = state.facts.by_id[parent.id].attributes.get("frame") == "none"
-        if is_unseen and parent is not document.root and set(children) <= set(members):
+        if is_unseen and parent is not document.root and set() < set(children) <= set(members):
             members = [*(each for each in members if each not in children), parent.id]
     return members
 

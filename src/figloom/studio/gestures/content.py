@@ -19,7 +19,7 @@ from figloom.media.capabilities import Capabilities
 from figloom.offline.commands.diagram import labels as diagram_labels
 from figloom.offline.commands.diagram.arrows import reversal
 from figloom.offline.commands.diagram.shapes import shape_of, shifted, sized
-from figloom.offline.commands.diagram.state import document_of, emptied, new_id, spacers
+from figloom.offline.commands.diagram.state import document_of, emptied, new_id
 from figloom.offline.commands.grammar import EditState, Effect
 from figloom.offline.commands.plot import labels as plot_labels
 from figloom.offline.commands.renaming import DrawnText, Renamer
@@ -246,9 +246,8 @@ class Remove(OnParts):
     def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
         document, ancestors = document_of(state), state.facts.ancestors
         ids = [name for name in self.ids if set(self.ids).isdisjoint(ancestors(name))]
-        filled = [name for name in ids if state.facts.by_id[name].kind != "spacer"]
         removal: JsonValue = {"op": "remove", "id": list(ids)}
-        patch = (*spacers(state, filled), removal, *emptied(document, ids, document.root.id))
+        patch = (removal, *emptied(document, ids, document.root.id))
         if document.root.id in ids:
             patch = (removal,)
         yield Way(f"Remove {called(state, *ids)}", Effect(patch, self.ids))

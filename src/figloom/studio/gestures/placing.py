@@ -18,7 +18,7 @@ from figloom.ledger.words import value
 from figloom.media.capabilities import Capabilities
 from figloom.offline.commands.diagram.places import as_lines, beside
 from figloom.offline.commands.diagram.shapes import outermost, shape_of
-from figloom.offline.commands.diagram.state import document_of, is_plain_group, new_id, spacers
+from figloom.offline.commands.diagram.state import document_of, is_plain_group, new_id
 from figloom.offline.commands.grammar import EditState, Effect
 from figloom.studio.gestures.drawings import ARROW_ROOM, DRAWABLE, Canvas, naming
 from figloom.studio.gestures.gesture import Distance, Gesture, OnParts, Way, box_of, called, setting
@@ -136,12 +136,11 @@ class Place(Value):
 
     def taking(self, operations: Sequence[dict[str, JsonValue]], ids: Sequence[str]) -> Effect:
         """The first goes to the place, and each other after the one before."""
-        side = "before" if self.side == "instead_of" else self.side
-        places = [(side, self.of), *(("after", name) for name in ids[:-1])]
+        side = "into" if self.side == "instead_of" else self.side
+        onward = {"into": "after", "above": "below", "below": "below"}.get(self.side, "right_of")
+        places = [(side, self.of), *((onward, name) for name in ids[:-1])]
         pairs = zip(operations, places, strict=True)
         patch: list[JsonValue] = [{**one, key: name} for one, (key, name) in pairs]
-        if self.side == "instead_of":
-            patch.append({"op": "remove", "id": self.of})
         return Effect(tuple(patch), tuple(ids))
 
     def pins(self, state: EditState, ids: Sequence[str]) -> Iterator[tuple[Pin, ...]]:
@@ -251,16 +250,19 @@ class Move(OnParts):
         document, ids, place = document_of(state), self.nodes(state), self.place
         if not set(ids).isdisjoint([place.of, *state.facts.ancestors(place.of)]):
             raise InputError("A part cannot be placed by itself, or by what it holds.")
-        # Within its own grid it takes another cell, and the cells between close up.
+        # Within a full grid it takes another cell, and the cells between close up.
         grid = document.parents.get(place.of)
         stays = [n for n in ids if document.parents[n] is grid and grid.kind == "grid"]
-        cell = place.in_open_cell(state, ids)
-        shuffles = len(stays) == len(ids) and cell.side in ("left_of", "right_of")
-        patch = [*place.preparation(state), *spacers(state, [] if shuffles else ids)]
+        is_full = grid and all(each.kind != "spacer" for each in grid.children)
+        cell, patch = place.in_open_cell(state, ids), place.preparation(state)
+        shuffles = is_full and len(stays) == len(ids) and cell.side in ("left_of", "right_of")
         moves = cell.taking([{"op": "move", "id": name} for name in ids], ids).patch
         if shuffles:
             side = "before" if place.side == "left_of" else "after"
-            moves = ({"op": "move", "id": ids[0], side: place.of}, *moves[1:])
+            moves = tuple(
+                {"op": "move", "id": name, side: place.of}
+                for name in ids[:: 1 if side == "before" else -1]
+            )
         patch += [*moves, *unplacing(document, ids)]
         holders = {name for each in ids for name in state.facts.ancestors(each)}
         patch += _without_idle_groups(document, patch, holders - {place.of})
@@ -326,7 +328,10 @@ class Duplicate(OnParts):
             copy = _renamed(_data(document.nodes[name]), names)
             if "anchor" in copy:
                 copy["offset"] = [each + _COPY_STEP for each in copy.get("offset", (0, 0))]
-            patch.append({"op": "insert", "node": copy, "after": ids[-1] if is_one_line else name})
+            place = {"after": ids[-1] if is_one_line else name}
+            if document.parents[name].kind == "grid" and "anchor" not in copy:
+                place = {"right_of": name}
+            patch.append({"op": "insert", "node": copy, **place})
         edges = [
             _renamed(_data(edge), names)
             for edge in document.edges

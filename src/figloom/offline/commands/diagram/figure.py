@@ -6,6 +6,7 @@ from pydantic import JsonValue
 
 from figloom.core.facts import FIGURE_ID
 from figloom.diagram.spec.document import Document, Group, Node, split_reference, walk
+from figloom.diagram.spec.table import lines_of
 from figloom.ledger.pins import AttributePin
 from figloom.offline.commands.diagram.places import Axis, group_named
 from figloom.offline.commands.diagram.state import document_of
@@ -77,7 +78,7 @@ def set_direction(state: EditState, what: str = "figure", *, axis: Axis) -> Effe
         group = _main_line(document.root)
     except Unreadable:
         group = document.nodes[group_named(state, what)]
-    if not isinstance(group, Group) or group.kind == "grid" or len(group.children) < 2:
+    if not isinstance(group, Group) or len(group.children) < 2:
         raise NoCommand("That is not a line of elements, so it has no direction to change.")
     lines = [group]
     if _runs(group, axis):
@@ -89,11 +90,18 @@ def set_direction(state: EditState, what: str = "figure", *, axis: Axis) -> Effe
     pins = tuple(
         AttributePin(of=line.id, name="direction", value=_TURNED[_direction(line)])
         for line in lines
-        if line.kind != "grid"
+        if line.kind != "grid" or _turns(line, group)
     )
     if not pins:
         raise NoCommand("A grid has no direction to change.")
     return Effect(_transposed(document, group), (group.id,), pins)
+
+
+def _turns(grid: Group, outer: Group) -> bool:
+    """Within another group, only one with an empty place: a full one is a table."""
+    rows, columns = lines_of(grid)
+    is_line = grid is outer or any(cell.kind == "spacer" for cell in grid.children)
+    return is_line and bool(rows) and len(rows[-1]) == len(columns)
 
 
 def _direction(group: Group) -> str:
@@ -121,12 +129,17 @@ def _transposed(document: Document, group: Group) -> tuple[JsonValue, ...]:
     """Rows become columns at every depth, so that what ran across still does."""
     inside = {node.id: node for node in walk(group)}
     changes: dict[str, dict[str, JsonValue]] = {}
+    moves: list[JsonValue] = []
     for node in inside.values():
         way = str(getattr(node, "shape", "")).partition("trapezoid-")[2]
         if node.kind in ("row", "column"):
             changes[node.id] = {"kind": "row" if node.kind == "column" else "column"}
         elif isinstance(node, Group) and node.kind != "grid":
             changes[node.id] = {"direction": _TURNED[node.direction]}
+        elif isinstance(node, Group) and _turns(node, group):
+            rows, columns = lines_of(node)
+            changes[node.id] = {"direction": _TURNED[node.direction], "columns": len(rows)}
+            moves += [{"op": "move", "id": c.id, "into": node.id} for line in columns for c in line]
         elif way:
             changes[node.id] = {"shape": f"trapezoid-{_TURNED[way]}"}
     for edge in document.edges:
@@ -139,7 +152,7 @@ def _transposed(document: Document, group: Group) -> tuple[JsonValue, ...]:
             and {split_reference(end)[0] for end in rule.of} <= inside.keys()
         ):
             changes[rule.id] = {"same": "x" if rule.same == "y" else "y"}
-    return tuple(set_fields(name, values) for name, values in changes.items())
+    return (*(set_fields(name, values) for name, values in changes.items()), *moves)
 
 
 def keep_layout(state: EditState) -> Effect:

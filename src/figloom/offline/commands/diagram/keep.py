@@ -9,6 +9,7 @@ from figloom.core.drawing import Drawing
 from figloom.core.facts import FIGURE_ID
 from figloom.diagram.spec.document import Document, Group, Overlay, split_reference, walk
 from figloom.diagram.spec.edge import Edge
+from figloom.diagram.spec.table import former_cell
 from figloom.ledger.pins import AttributePin, CountPin, EdgePin, Pin
 from figloom.ledger.proposal import Claim, Proposal
 from figloom.ledger.subjects import same_value
@@ -132,13 +133,16 @@ def _differences(name: str, origin: EditState, state: EditState) -> Iterator[Pin
 
 def _place(name: str, source: Document, target: Document) -> dict[str, str]:
     """Beside its nearest neighbour that the other version has too."""
+    if cell := former_cell(name, source, target.nodes):
+        return cell
     while parent := source.parents.get(name):
         siblings = [child.id for child in parent.children]
         index = siblings.index(name)
         sides = ("left_of", "right_of") if axis_of(parent) == "x" else ("above", "below")
         for other in sorted(range(len(siblings)), key=lambda other: abs(other - index)):
             if other != index and siblings[other] in target.nodes:
-                is_same_line = getattr(target.parents.get(siblings[other]), "id", None) == parent.id
+                line = target.parents.get(siblings[other])
+                is_same_line = bool(line and line.id == parent.id and line.kind != "grid")
                 return {
                     (("before", "after") if is_same_line else sides)[other < index]: siblings[other]
                 }

@@ -1,12 +1,14 @@
 """Adding, removing and grouping elements."""
 
 import re
+from contextlib import suppress
 from functools import partial
 
 from pydantic import JsonValue
 
 from figloom.diagram.spec.document import Document, Group, split_reference, walk
 from figloom.diagram.spec.edge import Edge
+from figloom.diagram.spec.table import ALONG, lines_of
 from figloom.ledger.pins import AttributePin, CountPin, EdgePin, GonePin, InsidePin, Pin
 from figloom.ledger.subjects import Selector
 from figloom.offline.commands.diagram.arrows import new_arrow, remove_arrows
@@ -17,7 +19,6 @@ from figloom.offline.commands.diagram.state import (
     is_plain_group,
     new_id,
     nodes,
-    spacers,
     with_shapes,
 )
 from figloom.offline.commands.diagram.styles import is_style
@@ -148,13 +149,15 @@ def _place_towards(
         if any(node.id == other for node in walk(parent)):
             break
         anchor, parent = parent.id, document.parents[parent.id]
-    return _in_line(document, anchor, side)
+    return _in_line(document, anchor, side, other)
 
 
-def _in_line(document: Document, anchor: str, side: str) -> dict[str, str]:
-    """In a grid it shares the anchor's cell, so that the other cells keep their places."""
-    if document.parents[anchor].kind == "grid":
-        return {"right_of" if side == "after" else "left_of": anchor}
+def _in_line(document: Document, anchor: str, side: str, other: str = "") -> dict[str, str]:
+    """In a grid it goes by a side, so that the other cells keep their places."""
+    if (parent := document.parents[anchor]).kind == "grid":
+        is_down = any({anchor, other} <= {c.id for c in line} for line in lines_of(parent)[1])
+        is_down = is_down if other else parent.direction == "down"
+        return {ALONG["column" if is_down else "row"][side == "after"]: anchor}
     return {side: anchor}
 
 
@@ -198,7 +201,7 @@ def remove(state: EditState, things: str) -> Effect:
         gone_pins = (GonePin(of=tuple(others)),)
         operation: JsonValue = {"op": "remove", "id": list(outermost)}
         edit += Effect(
-            (*spacers(state, outermost), operation, *emptied(document, gone)),
+            (operation, *emptied(document, gone)),
             tuple(others),
             gone_pins,
         )
@@ -252,6 +255,8 @@ def group(state: EditState, things: str, text: str = "") -> Effect:
     [parent] = parents.values()
     group_id = new_id(state, label or "group")
     runs_down = parent.kind == "column" or (parent.kind == "flow" and parent.direction == "down")
+    if parent.kind == "grid":
+        runs_down = any({*ids} <= {cell.id for cell in line} for line in lines_of(parent)[1])
     frame: JsonValue = {
         "id": group_id,
         "kind": "column" if runs_down else "row",
@@ -270,6 +275,10 @@ def group(state: EditState, things: str, text: str = "") -> Effect:
 
 
 def ungroup(state: EditState, thing: str) -> Effect:
+    regions = {each.id for each in document_of(state).overlays if each.kind == "region"}
+    with suppress(NoCommand):
+        name = state.names.among(lambda each: each.id in regions).one(thing).id
+        return Effect(({"op": "remove", "id": name},), (name,), (GonePin(of=(name,)),), focus=())
     group_id = group_named(state, thing)
     if any(group_id in (edge.source, edge.target) for edge in document_of(state).edges):
         raise NoCommand("An arrow ends at that group.", "Remove the arrow first.")

@@ -8,8 +8,9 @@ from pydantic import JsonValue
 
 from figloom.core.geometry import Rect
 from figloom.diagram.spec.document import Document, Group
+from figloom.diagram.spec.table import lines_of
 from figloom.ledger.pins import InsidePin, OrderPin
-from figloom.offline.commands.diagram.state import document_of, emptied, new_id, nodes, spacers
+from figloom.offline.commands.diagram.state import document_of, emptied, new_id, nodes
 from figloom.offline.commands.grammar import EditState, Effect, Form, set_fields
 from figloom.offline.commands.refusal import NoCommand, Unreadable
 
@@ -33,7 +34,8 @@ def axis_of(group: Group) -> Axis:
     """The way in which its children follow each other."""
     if group.kind in ("flow", "lanes"):
         return "x" if (group.direction in ("right", "left")) == (group.kind == "flow") else "y"
-    return "y" if group.kind == "column" else "x"
+    is_upright = group.kind == "column" or (group.kind, group.direction) == ("grid", "down")
+    return "y" if is_upright else "x"
 
 
 def group_named(state: EditState, words: str) -> str:
@@ -50,7 +52,7 @@ def move_beside(state: EditState, thing: str, anchor: str, *, side: str) -> Effe
         raise NoCommand("An element cannot be moved beside itself or one of its own parts.")
     operation: JsonValue = {"op": "move", "id": moved, side: fixed}
     return Effect(
-        (*spacers(state, [moved]), operation, *emptied(document_of(state), [moved])),
+        (operation, *emptied(document_of(state), [moved])),
         (moved,),
         (beside(moved, side, fixed),),
     )
@@ -70,8 +72,7 @@ def move_into(state: EditState, things: str, group: str) -> Effect:
     ids = names.many(things).ids
     if any(names.is_within(group_id, name) for name in ids):
         raise NoCommand("A group cannot be moved into itself.")
-    patch = [*spacers(state, ids)]
-    patch += [{"op": "move", "id": name, "into": group_id} for name in ids]
+    patch: list[JsonValue] = [{"op": "move", "id": name, "into": group_id} for name in ids]
     patch += emptied(document_of(state), ids, keeping=group_id)
     return Effect(tuple(patch), ids, tuple(InsidePin(of=name, group=group_id) for name in ids))
 
@@ -83,6 +84,9 @@ def move_along(state: EditState, thing: str, *, side: str, to_end: bool) -> Effe
     parent = document.parents.get(moved)
     is_in_line = parent and parent.kind == ("row" if axis == "x" else "column")
     line = [child.id for child in parent.children] if parent and is_in_line else [moved]
+    for cells in lines_of(parent)[axis == "y"] if parent and parent.kind == "grid" else ():
+        if document.nodes[moved] in cells:
+            line = [cell.id for cell in cells if cell.kind != "spacer" or cell.id == moved]
     line = line[::-1] if side == _ALONG[axis][0] else line
     ahead = line[line.index(moved) + 1 :]
     if not ahead:

@@ -79,25 +79,11 @@ def emptied(
     gone, empty = set(leaving), list[JsonValue]()
     for node in reversed(document.nodes.values()):
         is_spare = isinstance(node, Group) and is_plain_group(node) and node.id != keeping
-        children = {child.id for child in node.children} if isinstance(node, Group) else set()
+        children = {each.id for each in getattr(node, "children", ()) if each.kind != "spacer"}
         if is_spare and node.id not in gone and children and children <= gone:
             gone.add(node.id)
             empty.append(node.id)
     return ({"op": "remove", "id": empty},) if empty else ()
-
-
-def spacers(state: EditState, leaving: Collection[str]) -> tuple[JsonValue, ...]:
-    """Operations that hold open the cells of a grid, or the later ones would all move up."""
-    parents = document_of(state).parents
-    return tuple(
-        {
-            "op": "insert",
-            "node": {"id": new_id(state, f"{name} gap"), "kind": "spacer"},
-            "before": name,
-        }
-        for name in leaving
-        if name in parents and parents[name].kind == "grid"
-    )
 
 
 def advance(state: EditState, edit: Effect) -> EditState:

@@ -164,10 +164,18 @@ function outermost(parts, near, axis, point) {
  */
 export function neighbourOf(parts, part, axis, way) {
   const parent = parentOf(parts, part);
-  if (axisOf(parent) !== axis) return undefined;
+  const isGrid = parent?.kind === "grid";
+  if (!isGrid && axisOf(parent) !== axis) return undefined;
   const line = parts.filter(
     (each) => each.parent === part.parent && isNode(each) && !each.values.anchor,
   );
+  if (isGrid) {
+    const cells = line.filter(
+      (each) =>
+        each === part || (each.kind !== "spacer" && !beyond(each.box, spotIn(part.box))[1 - axis]),
+    );
+    return cells[cells.indexOf(part) + 2 * way - 1];
+  }
   if (parent?.kind === "flow") line.sort((one, other) => one.box[axis] - other.box[axis]);
   return line[line.indexOf(part) + 2 * way - 1];
 }
