@@ -50,10 +50,10 @@ def with_shapes(state: EditState, words: str, names: Names | None = None) -> Nam
         raise
 
 
-def new_id(state: EditState, words: str) -> str:
+def new_id(state: EditState, words: str, *also_taken: str) -> str:
     document = document_of(state)
     stem = "-".join(word for word in key(words).split() if word.isascii() and word.isalnum())
-    taken = {FIGURE_ID, *state.facts.by_id, *(rule.id for rule in document.rules)}
+    taken = {FIGURE_ID, *state.facts.by_id, *(rule.id for rule in document.rules), *also_taken}
     return fresh_id(stem.lstrip("0123456789-")[:60] or "box", taken)
 
 
