@@ -30,16 +30,14 @@ def _pen(edge: Edge, context: Context) -> Pen:
     return Pen(context, edge.id, context.paint(edge))
 
 
-def edge_label(edge: Edge, context: Context, max_width: float | None = None) -> Text | None:
+def edge_label(edge: Edge, context: Context, max_width: float) -> Text | None:
     if edge.label and (edge.id, max_width) not in context.edge_labels:
         context.edge_labels[edge.id, max_width] = _label(edge, _pen(edge, context), max_width)
     return context.edge_labels.get((edge.id, max_width))
 
 
-def _label(edge: Edge, pen: Pen, max_width: float | None) -> Text:
-    color = pen.ink if pen.paint.color else pen.quiet_ink
-    width = LABEL_WIDTH * pen.unit if max_width is None else max_width
-    return pen.text(edge.label, color=color, width=width)
+def _label(edge: Edge, pen: Pen, width: float) -> Text:
+    return pen.text(edge.label, color=pen.ink if pen.paint.color else pen.quiet_ink, width=width)
 
 
 def edge_look(edge: Edge, context: Context) -> EdgeLook:
@@ -81,7 +79,7 @@ def edge_problems(edge: Edge, context: Context) -> list[Problem]:
     if not edge.label:
         return []
     pen = _pen(edge, context)
-    _label(edge, pen, None)
+    _label(edge, pen, LABEL_WIDTH * pen.unit)
     return pen.problems
 
 
@@ -91,7 +89,7 @@ def shortest_length(edge: Edge, context: Context) -> float:
 
 
 def draw_edge(
-    edge: Edge, points: Sequence[Point], label: Text | None, context: Context, curved: bool = False
+    edge: Edge, points: Sequence[Point], label: Text | None, context: Context, curved: bool
 ) -> SceneEdge:
     """Curved points are a start and three for each cubic piece. Others are a polyline."""
     line = [Point(*point) for point in points]

@@ -21,7 +21,7 @@ class Context(Styling):
         super().__init__(theme, folder, classes, macros, document.min_type_size, compact, padding)
         self.document = document
         self.edge_looks: dict[object, EdgeLook] = {}
-        self.edge_labels: dict[tuple[str, float | None], Text] = {}
+        self.edge_labels: dict[tuple[str, float], Text] = {}
         self.paints: dict[str, Paint] = {}
         for name, node in document.nodes.items():
             parent = document.parents.get(name)

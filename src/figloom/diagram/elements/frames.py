@@ -63,7 +63,7 @@ class _Title:
 
 
 def sketch_frame(
-    group: Group, context: Context, pen: Pen, max_width: float | None, least_title: float = 0.0
+    group: Group, context: Context, pen: Pen, max_width: float | None, least_title: float
 ) -> Sketch:
     """The title takes at least the height `least_title`, to match its neighbours'."""
     frame = context.frame_style(group)

@@ -68,7 +68,7 @@ def _is_dashed(overlay: Overlay, pen: Pen) -> bool:
 
 
 def draw_overlay(
-    overlay: Overlay, boxes: Sequence[Rect], context: Context, axis: int | None = None
+    overlay: Overlay, boxes: Sequence[Rect], context: Context, axis: int | None
 ) -> SceneNode:
     """`axis` is that along which the groups of a zoom's two ends follow one another."""
     pen, side, span = _pen(overlay, context), _side(overlay), Rect.around(boxes)

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from figloom.core.facts import Scalar
-from figloom.core.geometry import Rect
+from figloom.core.geometry import Rect, clamp
 from figloom.diagram.drawing.pen import Pen, Sketch, squeezed
 from figloom.diagram.fields import SIZE_FACTORS, Cell, Size, Styled, Words
 from figloom.diagram.leaves.cells import as_cell, cell_text, crossing_out, describe, draw_cell
@@ -110,13 +110,7 @@ class Matrix(Leaf):
         lefts = [pen.caption(name) for name in self.row_labels[:rows]]
         tops = [pen.caption(name) for name in self.column_labels[:columns]]
         inner = [text.box for row in texts for text in row if text]
-        side = max(4.0, min(8.5, 48 / max(rows, columns))) * SIZE_FACTORS[self.size] * pen.unit
-        side *= squeezed(columns * side, max_width)
-        names = [_text(block, pen) for block in self.blocks]
-        for block, name in zip(self.blocks, names, strict=True):
-            down, across = map(len, block.covers())
-            if name:
-                side = max(side, (name.box.width + 4) / across, (name.box.height + 3) / down)
+        side = self._least_side(rows, columns, pen, max_width)
         height = max([side, *(box.height + 3.5 for box in inner), *(t.box.height for t in lefts)])
         width = max([height, *(box.width + 5 for box in inner)])
         if any(text.box.width > max(1.5 * width, 15) for text in tops):
@@ -140,13 +134,23 @@ class Matrix(Leaf):
                 parts[f"{row + 1}-{column + 1}"] = box
                 if (row + 1, column + 1) not in covered:
                     shapes.extend(_draw(entry, box, pen, text))
-        for block, name in zip(self.blocks, names, strict=True):
+        for block in self.blocks:
             box = Rect.around([parts[block.start], parts[block.end]])
-            shapes.extend(_draw(block, box, pen, name))
+            shapes.extend(_draw(block, box, pen, _text(block, pen)))
         grid = Rect.sized(left, top, columns * width, rows * height)
         more = list(self._axes(grid, pen))
         whole = Rect.around([Rect(0, 0, grid.right, grid.bottom), *map(bounds, more)])
         return Sketch.within(whole, [*shapes, *more], parts)
+
+    def _least_side(self, rows: int, columns: int, pen: Pen, max_width: float | None) -> float:
+        """Of a cell, so that each block holds its words."""
+        side = clamp(48 / max(rows, columns), 4.0, 8.5) * SIZE_FACTORS[self.size] * pen.unit
+        side *= squeezed(columns * side, max_width)
+        for block in self.blocks:
+            if name := _text(block, pen):
+                down, across = map(len, block.covers())
+                side = max(side, (name.box.width + 4) / across, (name.box.height + 3) / down)
+        return side
 
     def _axes(self, grid: Rect, pen: Pen) -> Iterator[Text | Path]:
         """An axis is named beyond its labels."""

@@ -32,7 +32,7 @@ class Course(NamedTuple):
     end: Port
 
 
-def straight_course(survey: Survey, offset: float = 0.0) -> Course | None:
+def straight_course(survey: Survey, offset: float) -> Course | None:
     """The best single line between terminals that face each other, `offset` from the middle."""
     source, target = survey.trip.source, survey.trip.target
     for axis in (X, Y):

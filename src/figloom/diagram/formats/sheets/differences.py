@@ -194,7 +194,7 @@ def _is_panel(edits: Edits, name: str) -> bool:
     return isinstance(node, Group) and edits.context.frame_style(node) != "none"
 
 
-def _panel_at(edits: Edits, box: Rect, but: str = "") -> str | None:
+def _panel_at(edits: Edits, box: Rect, but: str) -> str | None:
     panels = [
         name
         for name, place in edits.places.items()
