@@ -1,13 +1,18 @@
 """Two kinds of turn, craft, stale pins, and what a repair is shown."""
 
+import asyncio
 import copy
 
 import pytest
 
+from figloom.agents.draft_settings import DraftSettings
+from figloom.core.brief import Brief
 from figloom.core.stops import Stop
+from figloom.project import Conversation
 from tests.project.test_guarded import WARM, WARMED, ask, models
 from tests.support.figures import (
     DOCUMENT,
+    ScriptedAccess,
     attribute,
     critic,
     edit,
@@ -17,7 +22,7 @@ from tests.support.figures import (
     statuses,
     tell,
 )
-from tests.support.scripted import pictures_of, text_of
+from tests.support.scripted import ScriptedModels, pictures_of, text_of
 
 MORE = "we encode text as well"
 TEXT = {"op": "insert", "node": {"id": "text", "label": "Text encoder"}, "after": "video"}
@@ -232,3 +237,19 @@ def test_what_went_for_room_is_not_pinned_to_a_request_about_its_group(figure):
     turn = tell(figure, MORE, models({**reply, "recompose": True, "also": ["audio"]}))
     (request,) = turn.requests
     assert [pin.of for pin in request.pins] == ["text"]
+
+
+def test_the_editor_is_told_to_spare_a_figure_that_the_author_made(figure, tmp_path):
+    drafting = ScriptedModels(planner=DOCUMENT, critic={"patch": []})
+    drafted = asyncio.run(
+        Conversation.draft(
+            tmp_path / "drafted",
+            Brief(source="Two encoders feed a decoder."),
+            medium="vector",
+            settings=DraftSettings(retrieval="none"),
+            access=ScriptedAccess(scripted=drafting),
+        )
+    )
+    for each, advice in ((figure, "The author made it"), (drafted, "That was only a guess")):
+        tell(each, WARM, scripted := models(WARMED))
+        assert advice in text_of(scripted.asked("editor")[0])

@@ -202,6 +202,7 @@ class Turns:
                 emit=workspace.access.emit,
                 selection=tuple(selection),
                 leaving=None if base is self.current else self.current.drawing,
+                is_drafted=workspace.folder.tree.lineage(base.id)[0].origin is Origin.DRAFT,
             )
             refiner = guarded if settings.refiner == "guarded" else unguarded
             baseline = self._baseline(base, message)

@@ -38,6 +38,8 @@ class TurnContext:
     """The elements that the user pointed at."""
     leaving: Drawing | None = None
     """When going back, the figure that the user wants to keep something of."""
+    is_drafted: bool = True
+    """It began as a draft of ours, so what nobody has asked for was only a guess."""
 
     def credited(self, conclusion: Conclusion, baseline: Baseline) -> Conclusion:
         """Says of the turn's requests whether the user's own agent wrote and judged them."""

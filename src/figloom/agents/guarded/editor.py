@@ -120,6 +120,7 @@ class Editor:
             patch_guide=medium.patch_guide(),
             pin_guide=pin_guide(),
             is_whole=is_whole,
+            is_drafted=context.is_drafted,
         )
         topic = " ".join([*[context.message] * 4, *findings(last)])
         characters = WHOLE_SOURCE_CHARACTERS if is_whole else self._source_needed(instructions)
