@@ -496,6 +496,7 @@ def test_a_drawing_is_finished_by_hand(page, root, address):
     versions.next()
     assert box(figure, "art.log").bottom == pytest.approx(box(figure, "art.judge").bottom, abs=0.3)
     page.mouse.click(*spot(page, "art.loop", 0.5, 0.97))
+    expect(page.locator(".inspector h2")).to_have_text("loop", ignore_case=True)
     drag(page, handle(page, "the arrow's start"), spot(page, "art.log", 0.5, 0.9))
     versions.next()
     (_, [start]), (_, [corner]), _ = parse_path(part_of(figure, "art.loop").course)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from figloom.core.facts import FIGURE_ID, Facts, Problem
 from figloom.ledger.requests import Request
-from figloom.ledger.words import value
 from figloom.project.store.revision import Revision
 from figloom.studio.failures import QUOTED, for_the_page
+from figloom.studio.gestures.gesture import nickname_of
 
 
 class _Seen(Facts):
@@ -21,10 +21,8 @@ class _Seen(Facts):
             return name
         if element.kind == "axis":
             return f"the {element_id.rpartition('.')[2].replace('-', ' ')}"
-        if caption := element.attributes.get("above") or element.attributes.get("below"):
-            return value(caption)
-        if element.kind == "drawing":
-            return "the drawing"
+        if nickname := nickname_of(element):
+            return nickname
         inside = (each for each in self.elements if each.parent == element_id and each.label)
         first = next(inside, None)
         return f"the {element.kind}" + (f" with {self.name(first.id)}" if first else "")

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field, JsonValue
 
 from figloom.core.errors import InputError
-from figloom.core.facts import Facts
+from figloom.core.facts import Element, Facts
 from figloom.core.geometry import Rect
 from figloom.core.values import Value
 from figloom.core.words import listed
@@ -70,17 +70,24 @@ def called(state: EditState, *ids: str) -> str:
     return listed(_called(state, name) for name in ids)
 
 
+def nickname_of(element: Element) -> str:
+    """For one that has no label: its caption or, in a drawing, its sort."""
+    if caption := element.attributes.get("above") or element.attributes.get("below"):
+        return value(caption)
+    if element.kind == "part":
+        own = element.id.rpartition(".")[2]
+        return _SORTS.get(own.partition("-")[0]) or value(own)
+    return "the drawing" * (element.kind == "drawing")
+
+
 def _called(state: EditState, name: str) -> str:
     element, known = state.facts.by_id[name], state.facts.name(name)
     if element.kind == "axis":
         return f"the {element.attributes.get('direction')} axis"
     if known != name:
         return known
-    if caption := element.attributes.get("above") or element.attributes.get("below"):
-        return value(caption)
-    if element.kind == "part":
-        own = name.rpartition(".")[2]
-        return _SORTS.get(own.partition("-")[0]) or value(own)
+    if nickname := nickname_of(element):
+        return nickname
     held = [each.id for each in state.facts.elements if each.parent == name]
     if held and is_invisible(element):
         return called(state, *held)

@@ -16,7 +16,9 @@ export function problemMarks(session) {
       /** @type {Set<string>} */
       const numbered = new Set();
       const groups = (figure?.problems ?? []).map(({ ids, severity }, place) => {
-        const parts = session.parts(ids);
+        const named = session.parts(ids);
+        // A fault among a drawing's shapes is marked on them, and not at its far corner.
+        const parts = named.filter(({ id }) => !named.some((e) => e.shape && e.parent === id));
         const free = parts.find(({ id }) => !numbered.has(id));
         if (free) numbered.add(free.id);
         const badge = svg("g", "badge", svg("circle", { r: 8 }), svg("text", {}, `${place + 1}`));
