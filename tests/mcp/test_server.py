@@ -330,3 +330,11 @@ def test_compose_joins_figures_and_takes_none_from_outside(call, saved, root):
     assert not made.failed and made.picture and (root / "both/panels/fig/figure.json").is_file()
     shutil.copy(saved / "figure.png", root.parent / "private.png")
     assert "leads outside" in call("compose", panels=["fig", "../private.png"], folder="x").text
+
+
+def test_a_call_that_fails_still_tells_of_the_hand_edit_that_it_took_in(call, saved):
+    document = json.loads((saved / "figure.json").read_text())
+    (saved / "figure.json").write_text(json.dumps(document | {"theme": "sketch"}))
+    refused = call("undo", folder="fig", version=9)
+    assert refused.failed and "Version 1 is yours" in refused.text
+    assert "is yours" not in call("show", folder="fig").text

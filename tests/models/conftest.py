@@ -12,5 +12,4 @@ def server():
 
 @pytest.fixture
 def journal(tmp_path):
-    with open_journal(tmp_path / "calls.sqlite") as opened:
-        yield opened
+    return open_journal(tmp_path / "calls.sqlite")

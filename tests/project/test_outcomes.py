@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -20,7 +21,7 @@ from tests.support.faults import failing, held_open
 from tests.support.figures import ScriptedAccess, critic, edit, pinned, setting, tell
 from tests.support.folders import kinds, rewrite, text_in
 from tests.support.providers import ProviderServer
-from tests.support.scripted import ScriptedModels
+from tests.support.scripted import ScriptedModels, plain_picture
 
 WARM = "I would like a warmer decoder"
 WARMED = edit(WARM, [setting("decoder", color="red")], [pinned("decoder", "color", "red")])
@@ -157,8 +158,33 @@ def test_a_read_only_folder_is_read_and_never_changed(paper, monkeypatch, ignore
 
 def test_a_prompt_is_kept_whole_though_its_repeated_lines_are_stored_once(tmp_path):
     guide = "\n".join(str(hash((line, 1))) for line in range(5000))
-    with open_journal(tmp_path / "calls.sqlite") as journal:
-        for turn in range(20):
-            journal.record(Call(str(turn), "editor", "m", f"{turn}\n{guide}\r\n", b"", Usage()))
-        assert [journal.recall(key).request for key in "07"] == [f"{k}\n{guide}\r\n" for k in "07"]
+    journal = open_journal(tmp_path / "calls.sqlite")
+    for turn in range(20):
+        journal.record(Call(str(turn), "editor", "m", f"{turn}\n{guide}\r\n", b"", Usage()))
+    assert [journal.recall(key).request for key in "07"] == [f"{k}\n{guide}\r\n" for k in "07"]
     assert (tmp_path / "calls.sqlite").stat().st_size < 5 * len(guide)
+
+
+def test_the_disclosure_names_the_model_that_painted_a_hand_edit(paper):
+    asyncio.run(Conversation.start(paper, "Two boxes.", medium="raster", picture=plain_picture()))
+    (paper / "description.md").write_text("Three boxes.")
+    with ProviderServer(paint=plain_picture("red")) as server:
+        access = Access(server.settings(image_model="openai-compatible:painter"))
+        told = asyncio.run(Conversation.open(paper, access).export("txt")).data.decode()
+    assert "painter" in told and "called no model" not in told
+
+
+def test_a_remedy_can_be_run_where_the_folder_has_a_space(chart):
+    figloom.new("bars.py", data="results.csv", out="my bars", trust_code=True)
+    Path("results.csv").write_text("method,score\nAlpha,1\nBeta,2\nGamma,3\n")
+    (stale,) = (each for each in figloom.check("my bars") if each.kind == "stale")
+    command = shlex.split(stale.message.partition("Run: figloom ")[2])
+    assert run(*command, "--trust-code").status == 0
+    assert "stale" not in {each.kind for each in figloom.check("my bars")}
+
+
+def test_evidence_can_be_asked_of_a_paper(diagram):
+    Path("main.tex").write_text(
+        f"\\documentclass{{article}}\\begin{{document}}{diagram.latex()}\\end{{document}}"
+    )
+    assert run("check", "main.tex", "--evidence", "--json").json["evidence"] == []

@@ -15,15 +15,13 @@ from figloom.api.options import (
     chart_of,
     draft_settings_of,
     page_of,
+    paths_of,
     require_known,
 )
 from figloom.core.chart import UnsettledChart
 from figloom.core.errors import InputError
 from figloom.core.events import Notice
-from figloom.media.capabilities import CAPABILITIES
 from figloom.project import Conversation
-from figloom.project.briefing import files_named_in
-from figloom.project.creation import Beginning
 from figloom.project.store.folder import Folder
 from figloom.project.tasks import Tasks
 
@@ -78,15 +76,13 @@ def plot(
 ) -> Figure:
     """Draft a plot from one table or several, as a caption or `x`, `y` and their like say."""
     require_known(options, PlotOptions)
-    tables = [Path(each) for each in ([data] if isinstance(data, str | Path) else data)]
-    if not tables:
+    if not (tables := paths_of(data)):
         raise InputError("No data is given.", "Name at least one table.")
-    page, chart = page_of(options), chart_of(options)
-    if not caption.strip() and not chart:
-        raise InputError("Nothing says what to plot.", "Give a caption with -c, or name --y.")
+    page = page_of(options)
+    brief = page.plot_brief(caption, chart_of(options), "Give a caption with -c, or name --y.")
     drafting = Conversation.draft(
         _folder(out, tables[0], caption),
-        page.brief(caption=caption).model_copy(update={"chart": chart}),
+        brief,
         medium="plot",
         data=tables,
         files=page.files,
@@ -108,7 +104,7 @@ def new(
     caption: str | None = None,
     *,
     source: str | Path | None = None,
-    data: Sequence[str | Path] = (),
+    data: str | Path | Sequence[str | Path] = (),
     page: int | str | None = None,
     out: str | Path | None = None,
     **options: Unpack[PageOptions],
@@ -118,25 +114,17 @@ def new(
     from figloom.sources.paper import read_paper
 
     require_known(options, PageOptions)
-    path, paper = Path(description), page_of(options)
+    path, printed, access = Path(description), page_of(options), access_of(options)
     excerpt = choose(read_paper(Path(source)), caption=caption) if source else None
-    brief = paper.brief(excerpt, caption or "")
-    folder, access = _folder(out, path, caption or ""), access_of(options)
-    beginning = Beginning(Folder(folder), "vector", brief, access)
-    medium, imported = beginning.read(path, None if page is None else str(page))
-    text = imported.description
-    if data and not CAPABILITIES[medium].plots_data:
-        raise InputError("Only a plot script takes data.")
-    for notice in paper.notices(excerpt):
+    for notice in printed.notices(excerpt):
         access.emit(Notice(notice))
-    starting = Conversation.start(
-        folder,
-        text,
-        medium=medium,
-        brief=brief,
-        data=[Path(each) for each in data],
-        imported=imported,
-        files=files_named_in(text, path.parent) | paper.files,
+    starting = Conversation.start_from(
+        _folder(out, path, caption or ""),
+        path,
+        None if page is None else str(page),
+        brief=printed.brief(excerpt, caption or ""),
+        data=paths_of(data),
+        files=printed.files,
         access=access,
     )
     return Figure(wait_for(starting))
@@ -160,7 +148,7 @@ def compose(
     require_known(options, PageOptions)
     joining = composing.compose(
         _folder(out, Path("panels"), caption),
-        [Path(each) for each in panels],
+        paths_of(panels),
         composing.Composition(rows, titles, row_titles, column_titles, letters, share_legend),
         page_of(options),
         caption,
@@ -184,9 +172,6 @@ def _folder(out: str | Path | None, source: Path, intent: str) -> Path:
             )
         return Path(out)
     whole = source.resolve()
-    name = (whole.name if whole.is_dir() else whole.stem).removesuffix(".tar").strip(
-        "-."
-    ) or "figure"
-    return Folder.first_free(
-        DEFAULT_PARENT / name, lambda each: Tasks(each).drafts_other_than(intent)
-    ).path
+    name = (whole.name if whole.is_dir() else whole.stem).removesuffix(".tar").strip("-.")
+    wanted = DEFAULT_PARENT / (name or "figure")
+    return Folder.first_free(wanted, lambda each: Tasks(each).drafts_other_than(intent)).path

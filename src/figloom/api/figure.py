@@ -12,7 +12,6 @@ from figloom.core.errors import InputError
 from figloom.core.facts import Problem
 from figloom.ledger.requests import Request
 from figloom.project import Conversation, Turn
-from figloom.project.latex import latex
 from figloom.project.store.messages import Unfinished
 from figloom.project.store.revision import Entry
 
@@ -128,8 +127,7 @@ class Figure:
 
     def latex(self) -> str:
         """A `figure` environment, with alt text."""
-        talk = self._conversation
-        return latex(talk.folder, talk.medium, talk.brief, talk.current.drawing.facts)
+        return self._conversation.latex()
 
     def __repr__(self) -> str:
         return f"<Figure {self.folder}, version {self.revision}>"

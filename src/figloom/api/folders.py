@@ -5,24 +5,25 @@ from pathlib import Path
 
 from figloom.api.documents import problems_of
 from figloom.api.event_loop import wait_for
+from figloom.api.options import paths_of
 from figloom.core.errors import FigloomError
 from figloom.core.events import Emit, ignore
 from figloom.core.facts import Problem
 from figloom.project import Access, Turn
-from figloom.project.many import Results, check_all, is_paper, rename_all, update_all
+from figloom.project.finding import is_paper
+from figloom.project.many import Results, check_all, rename_all, update_all
 
 
 def check(
     target: str | Path, *more: str | Path, trust_code: bool = False, on_event: Emit = ignore
 ) -> list[Problem]:
     """The problems of figure folders, LaTeX papers, documents or scripts. Each names its own."""
-    access, paths = Access(emit=on_event, trust_code=trust_code), [*map(Path, (target, *more))]
+    access, paths = Access(emit=on_event, trust_code=trust_code), paths_of([target, *more])
     wholes = [path for path in paths if path.is_dir() or is_paper(path)]
     problems = wait_for(check_all(wholes, access))
     for path in (path for path in paths if path not in wholes):
-        prefix = f"{path}: " * bool(more)
         found = problems_of(path, trust_code)
-        problems += (each.model_copy(update={"message": prefix + each.message}) for each in found)
+        problems += [each.about(path) for each in found] if more else found
     return problems
 
 
@@ -34,9 +35,8 @@ def update(
     on_event: Emit = ignore,
 ) -> dict[Path, Turn]:
     """Read the sources and figloom.toml again. One that fails is raised after the rest are done."""
-    files = [Path(each) for each in ([data] if isinstance(data, str | Path) else data)]
     access = Access(emit=on_event, trust_code=trust_code)
-    return _turns(wait_for(update_all([*map(Path, (folder, *more))], files, access)))
+    return _turns(wait_for(update_all(paths_of([folder, *more]), paths_of(data), access)))
 
 
 def rename(
@@ -49,7 +49,7 @@ def rename(
 ) -> dict[Path, Turn]:
     """Replace a name wherever these figures draw it, as one version of each."""
     access = Access(emit=on_event, trust_code=trust_code)
-    return _turns(wait_for(rename_all([*map(Path, (folder, *more))], old, new, access)))
+    return _turns(wait_for(rename_all(paths_of([folder, *more]), old, new, access)))
 
 
 def _turns(results: Results) -> dict[Path, Turn]:

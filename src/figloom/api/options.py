@@ -101,3 +101,8 @@ def validated(form: type[Settings], values: Mapping[str, object]) -> Settings:
         return form.model_validate(values)
     except ValidationError as error:
         raise InputError("\n".join(faults_of(error))) from None
+
+
+def paths_of(given: str | Path | Sequence[str | Path]) -> list[Path]:
+    """One name is not a sequence of letters."""
+    return [Path(each) for each in ([given] if isinstance(given, str | Path) else given)]

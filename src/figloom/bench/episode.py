@@ -55,23 +55,23 @@ async def _play(job: Job, gate: RunGate) -> None:
     model = painting_at(assignment.item.additional_info.image_size, job.cast.player)
     player = Player(folder.figure, job.plan, model, gate)
     judge_usage, user_usage = episode.judge_usage, episode.user_usage
-    with open_journal(folder.journal) as journal:
-        async with (
-            connect(job.cast.judge, journal=journal, gate=gate) as judge,
-            connect(job.cast.user, journal=journal, gate=gate) as user,
-        ):
-            game = _Game(folder, job.plan, assignment.item, assignment.opening, player, judge, user)
-            while not episode.finished:
-                turn = await (game.next_turn if episode.turns else game.draft)(episode)
-                turn = await game.judged(episode, turn)
-                episode = await game.after(episode, turn)
-                progress = {
-                    "error": None,
-                    "judge_usage": judge_usage + judge.usage,
-                    "user_usage": user_usage + user.usage,
-                }
-                episode = episode.model_copy(update=progress)
-                folder.record(episode)
+    journal = open_journal(folder.journal)
+    async with (
+        connect(job.cast.judge, journal=journal, gate=gate) as judge,
+        connect(job.cast.user, journal=journal, gate=gate) as user,
+    ):
+        game = _Game(folder, job.plan, assignment.item, assignment.opening, player, judge, user)
+        while not episode.finished:
+            turn = await (game.next_turn if episode.turns else game.draft)(episode)
+            turn = await game.judged(episode, turn)
+            episode = await game.after(episode, turn)
+            progress = {
+                "error": None,
+                "judge_usage": judge_usage + judge.usage,
+                "user_usage": user_usage + user.usage,
+            }
+            episode = episode.model_copy(update=progress)
+            folder.record(episode)
 
 
 @dataclass(frozen=True)

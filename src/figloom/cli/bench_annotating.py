@@ -21,12 +21,12 @@ async def propose_requirements(
         raise InputError("The cross-check needs a second model.", "Name one with --check-model.")
     caps = {"max_calls": settings.max_calls, "max_cost": settings.max_cost}
     checker = role_like(settings, model, base_url).model_copy(update=caps)
-    with open_journal(folder / JOURNAL) as journal, progress() as emit:
-        async with (
-            connect(settings, journal=journal, emit=emit) as models,
-            connect(checker, journal=journal) as second,
-        ):
-            skipped = await propose(dataset, folder, models, second)
+    journal = open_journal(folder / JOURNAL)
+    async with (
+        connect(settings, journal=journal, emit=progress()) as models,
+        connect(checker, journal=journal) as second,
+    ):
+        skipped = await propose(dataset, folder, models, second)
     say(f"Wrote {folder / REVIEW} ({models.usage + second.usage}).")
     say("Edit it, set `keep` to yes or no in every row, and run this again with --reviewed.")
     if skipped:
@@ -37,7 +37,7 @@ async def propose_requirements(
 async def assemble_dataset(
     dataset: Dataset, folder: Path, settings: ModelSettings, seed: int
 ) -> None:
-    with open_journal(folder / JOURNAL) as journal, progress() as emit:
-        async with connect(settings, journal=journal, emit=emit) as models:
-            target = await assemble(dataset, folder, models, seed)
+    journal = open_journal(folder / JOURNAL)
+    async with connect(settings, journal=journal, emit=progress()) as models:
+        target = await assemble(dataset, folder, models, seed)
     say(f"Wrote {target} ({models.usage}).")

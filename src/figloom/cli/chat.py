@@ -26,28 +26,27 @@ def chat(
 ) -> int:
     """Piped messages give the status of the last one that fell short."""
     status, read = 0, _reader()
-    with progress() as emit:
-        figure = api.open(folder, trust_code=trust_code, on_event=emit, **asdict(models))
-        say(f"The picture is {folder / 'figure.png'}.\n{HELP}")
-        while True:
-            try:
-                message = read().strip()
-                command = message.lower().removeprefix("/")
-                if command in FAREWELLS:
-                    break
-                if command in VIEWS:
-                    VIEWS[command](figure)
-                elif command in ("help", "?"):
-                    say(HELP)
-                elif message:
-                    status = _take_turn(figure, message, refiner, read) or status
-            except api.FigloomError as error:
-                warn(str(error))
-                status = error.exit_status
-            except KeyboardInterrupt:
-                warn("Cancelled.")
-            except EOFError:
+    figure = api.open(folder, trust_code=trust_code, on_event=progress(), **asdict(models))
+    say(f"The picture is {folder / 'figure.png'}.\n{HELP}")
+    while True:
+        try:
+            message = read().strip()
+            command = message.lower().removeprefix("/")
+            if command in FAREWELLS:
                 break
+            if command in VIEWS:
+                VIEWS[command](figure)
+            elif command in ("help", "?"):
+                say(HELP)
+            elif message:
+                status = _take_turn(figure, message, refiner, read) or status
+        except api.FigloomError as error:
+            warn(str(error))
+            status = error.exit_status
+        except KeyboardInterrupt:
+            warn("Cancelled.")
+        except EOFError:
+            break
     return 0 if sys.stdin.isatty() else status
 
 

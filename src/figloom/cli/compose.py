@@ -7,8 +7,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import figloom.api as api
+from figloom.cli.consent import with_consent
 from figloom.cli.create import ANY_PAGE, Out, PageOptions, Then, follow_up
-from figloom.cli.options import Json, TrustCode, with_consent
+from figloom.cli.options import Json, TrustCode
 from figloom.cli.output import progress
 from figloom.core.errors import InputError
 
@@ -35,22 +36,19 @@ def compose(
     counts = rows.replace(",", " ").replace("+", " ").split()
     if not all(each.isdecimal() and len(each) < 5 for each in counts):
         raise InputError(f'"{rows}" does not count the panels of each row.', "Write it as 1,2.")
-    with progress() as emit:
-        made = with_consent(
-            lambda trust: api.compose(
-                *panels,
-                caption=caption,
-                out=out,
-                rows=[*map(int, counts)],
-                titles=titles or (),
-                row_titles=row_titles or (),
-                column_titles=column_titles or (),
-                letters=not no_letters,
-                share_legend=not own_legends,
-                trust_code=trust,
-                on_event=emit,
-                **asdict(page),
-            ),
-            trust_code,
-        )
-        return follow_up(made, then or (), as_json)
+    made = with_consent(
+        api.compose,
+        *panels,
+        caption=caption,
+        out=out,
+        rows=[*map(int, counts)],
+        titles=titles or (),
+        row_titles=row_titles or (),
+        column_titles=column_titles or (),
+        letters=not no_letters,
+        share_legend=not own_legends,
+        trust_code=trust_code,
+        on_event=progress(),
+        **asdict(page),
+    )
+    return follow_up(made, then or (), as_json)

@@ -10,7 +10,8 @@ from cyclopts import Group, Parameter
 import figloom.api as api
 from figloom.agents.draft_settings import Mode, Retrieval
 from figloom.cli.accounts import INCOMPLETE, report, turn_data
-from figloom.cli.options import NO_MODEL_OPTIONS, Json, ModelOptions, TrustCode, with_consent
+from figloom.cli.consent import with_consent
+from figloom.cli.options import NO_MODEL_OPTIONS, Json, ModelOptions, PaperSource, TrustCode
 from figloom.cli.output import print_json, progress, say
 from figloom.core.chart import Aggregate, Kind, Log, Sort
 from figloom.core.errors import InputError
@@ -24,8 +25,7 @@ Out = Annotated[
     Parameter(alias="-o", help="The figure's folder. By default, a new one in figures/."),
 ]
 Then = Annotated[
-    list[str] | None,
-    Parameter(consume_multiple=False, help="Refine with this message afterwards. May be repeated."),
+    list[str] | None, Parameter(help="Refine with this message afterwards. May be repeated.")
 ]
 
 
@@ -59,19 +59,16 @@ class AgentOptions:
     """Start from an existing figure or a sketch."""
 
 
-Repeated = Annotated[list[str] | None, Parameter(consume_multiple=False, negative=())]
-
-
 @Parameter(name="*", group=Group("Chart"))
 @dataclass(frozen=True)
 class ChartOptions:
     x: Annotated[str | None, Parameter(name="--x")] = None
     """The column of categories, or the one along the x axis."""
-    y: Annotated[Repeated, Parameter(name="--y")] = None
+    y: Annotated[list[str] | None, Parameter(name="--y")] = None
     """A column to draw. May be repeated. With it, the caption is not read."""
-    by: Repeated = None
+    by: list[str] | None = None
     """A column that tells series apart. A second one gives panels."""
-    where: Repeated = None
+    where: list[str] | None = None
     """Only these rows: COLUMN=A,B, COLUMN!=A, COLUMN<=9 or COLUMN=last. May be repeated."""
     aggregate: Aggregate | None = None
     """Merge the rows of each mark. By default only repeats are averaged."""
@@ -101,12 +98,7 @@ ANY_PAGE, ALL_AGENTS, ANY_CHART = PageOptions(), AgentOptions(), ChartOptions()
 
 
 def draft(
-    source: Annotated[
-        Path,
-        Parameter(
-            allow_leading_hyphen=True, help="A paper, a LaTeX project, or - for standard input."
-        ),
-    ],
+    source: PaperSource,
     /,
     *,
     caption: Caption = None,
@@ -114,8 +106,7 @@ def draft(
         str | None, Parameter(help="Take the caption of this label or number.")
     ] = None,
     section: Annotated[
-        list[str] | None,
-        Parameter(consume_multiple=False, help="Use this section. May be repeated."),
+        list[str] | None, Parameter(help="Use this section. May be repeated.")
     ] = None,
     out: Out = None,
     medium: Annotated[Literal["vector", "raster"], Parameter(help="Who draws it.")] = "vector",
@@ -127,18 +118,17 @@ def draft(
 ) -> int:
     _require_unpaused(then, models)
     options = asdict(page) | asdict(agents) | asdict(models)
-    with progress() as emit:
-        made = api.draft(
-            source,
-            caption,
-            figure=figure,
-            sections=section or (),
-            out=out,
-            medium=medium,
-            on_event=emit,
-            **options,
-        )
-        return follow_up(made, then or (), as_json)
+    made = api.draft(
+        source,
+        caption,
+        figure=figure,
+        sections=section or (),
+        out=out,
+        medium=medium,
+        on_event=progress(),
+        **options,
+    )
+    return follow_up(made, then or (), as_json)
 
 
 def plot(
@@ -155,14 +145,10 @@ def plot(
 ) -> int:
     _require_unpaused(then, models)
     options = asdict(chart) | asdict(page) | asdict(agents) | asdict(models)
-    with progress() as emit:
-        made = with_consent(
-            lambda trust: api.plot(
-                data, caption, out=out, trust_code=trust, on_event=emit, **options
-            ),
-            trust_code,
-        )
-        return follow_up(made, then or (), as_json)
+    made = with_consent(
+        api.plot, data, caption, out=out, trust_code=trust_code, on_event=progress(), **options
+    )
+    return follow_up(made, then or (), as_json)
 
 
 def new(
@@ -179,10 +165,7 @@ def new(
     source: Annotated[
         Path | None, Parameter(help="The paper, to check the figure against.")
     ] = None,
-    data: Annotated[
-        list[Path] | None,
-        Parameter(consume_multiple=False, help="A script's table. May be repeated."),
-    ] = None,
+    data: Annotated[list[Path] | None, Parameter(help="A script's table. May be repeated.")] = None,
     sheet: Annotated[
         str | None, Parameter(name="--page", help="Of a drawing: a page's name, or its number.")
     ] = None,
@@ -193,22 +176,19 @@ def new(
     models: ModelOptions = NO_MODEL_OPTIONS,
 ) -> int:
     options = asdict(page) | asdict(models)
-    with progress() as emit:
-        made = with_consent(
-            lambda trust: api.new(
-                description,
-                caption,
-                source=source,
-                data=data or (),
-                page=sheet,
-                out=out,
-                trust_code=trust,
-                on_event=emit,
-                **options,
-            ),
-            trust_code,
-        )
-        return follow_up(made, (), as_json)
+    made = with_consent(
+        api.new,
+        description,
+        caption,
+        source=source,
+        data=data or (),
+        page=sheet,
+        trust_code=trust_code,
+        on_event=progress(),
+        out=out,
+        **options,
+    )
+    return follow_up(made, (), as_json)
 
 
 def _require_unpaused(then: list[str] | None, models: ModelOptions) -> None:

@@ -1,4 +1,4 @@
-"""`export`, `render` and `check`."""
+"""`export`, `merge`, `render` and `check`."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -8,11 +8,13 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 import figloom.api as api
+from figloom.api.documents import Evidence
 from figloom.cli.accounts import report
-from figloom.cli.options import FigureFolder, Json, TrustCode, with_consent
+from figloom.cli.consent import on_figure, with_consent
+from figloom.cli.options import FigureFolder, Json, TrustCode
 from figloom.cli.output import print_json, progress, say
 from figloom.media.formats import exports_of, listed, readable
-from figloom.project.finding import figures_in
+from figloom.project.finding import figures_below, figures_in, is_paper
 
 File = Annotated[
     Path,
@@ -44,14 +46,8 @@ def export(
     as_json: Json = False,
     formats: FormatOptions = PLAIN,
 ) -> None:
-    with progress() as emit:
-
-        def run(trust: bool) -> list[str]:
-            return api.open(folder, trust_code=trust, on_event=emit).export(
-                *files, **asdict(formats)
-            )
-
-        _written(files, with_consent(run, trust_code), as_json)
+    notes = on_figure(folder, lambda figure: figure.export(*files, **asdict(formats)), trust_code)
+    _written(files, notes, as_json)
 
 
 def merge(
@@ -59,10 +55,10 @@ def merge(
     file: Annotated[Path, Parameter(help="An export of any version, as it was edited and saved.")],
     /,
     *,
+    trust_code: TrustCode = False,
     as_json: Json = False,
 ) -> int:
-    with progress() as emit:
-        return report(api.open(folder, on_event=emit).merge(file), folder, as_json)
+    return report(on_figure(folder, lambda figure: figure.merge(file), trust_code), folder, as_json)
 
 
 def render(
@@ -73,9 +69,7 @@ def render(
     as_json: Json = False,
     formats: FormatOptions = PLAIN,
 ) -> None:
-    notes = with_consent(
-        lambda trust: api.render(document, *files, trust_code=trust, **asdict(formats)), trust_code
-    )
+    notes = with_consent(api.render, document, *files, trust_code=trust_code, **asdict(formats))
     _written(files, notes, as_json)
 
 
@@ -92,12 +86,8 @@ def check(
     trust_code: TrustCode = False,
     as_json: Json = False,
 ) -> int:
-    with progress() as emit:
-        problems = with_consent(
-            lambda trust: api.check(target, *more, trust_code=trust, on_event=emit), trust_code
-        )
-    figures = [each for path in (target, *more) for each in figures_in(path)] if evidence else []
-    quoted = [each for path in figures for each in api.evidence(path, trust_code=trust_code)]
+    problems = with_consent(api.check, target, *more, trust_code=trust_code, on_event=progress())
+    quoted = _evidence([target, *more], trust_code) if evidence else []
     if as_json:
         print_json({"problems": problems} | ({"evidence": quoted} if evidence else {}))
     else:
@@ -107,6 +97,16 @@ def check(
         lines = [f"{each.severity} ({each.kind}): {each.message}" for each in problems]
         say("\n".join(lines) or "No problems found.")
     return int(any(each.severity == "error" for each in problems))
+
+
+def _evidence(targets: Sequence[Path], trust_code: bool) -> list[Evidence]:
+    """A paper keeps none itself, but the figures in its folder may."""
+    paths = [
+        path
+        for each in targets
+        for path in (figures_below(each) if is_paper(each) else figures_in(each))
+    ]
+    return [e for path in paths for e in with_consent(api.evidence, path, trust_code=trust_code)]
 
 
 def _written(files: Sequence[Path], notes: list[str], as_json: bool) -> None:

@@ -10,8 +10,9 @@ from figloom.cli.output import say
 from figloom.core.errors import InputError
 from figloom.core.files import write_file
 from figloom.library.style_guides import FigureKind
-from figloom.mcp.handbook import handbook, profile_of
+from figloom.mcp.handbook import handbook
 from figloom.project.briefing import Page
+from figloom.project.sources import staged_tables
 
 SKILL_HOMES = (Path(".claude/skills"), Path(".agents/skills"))
 
@@ -22,15 +23,14 @@ def guide(
     *,
     caption: Annotated[str, Parameter(alias="-c", help="Chooses the examples.")] = "",
     data: Annotated[
-        list[Path] | None,
-        Parameter(consume_multiple=False, help="Describe this table too. May be repeated."),
+        list[Path] | None, Parameter(help="Describe this table too. May be repeated.")
     ] = None,
     venue: Annotated[str | None, Parameter(help="The venue, for the page's width.")] = None,
     width: Annotated[str | None, Parameter(help="column, page, or a length such as 85mm.")] = None,
 ) -> None:
     if data and kind != "plot":
         raise InputError("Only a plot takes --data.")
-    profile = [profile_of(data)] if data else []
+    profile = [staged_tables(data)[0]] if data else []
     say("\n\n".join([*profile, handbook(kind, Page(venue, width).brief(caption=caption))]))
 
 

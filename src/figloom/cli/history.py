@@ -7,8 +7,9 @@ from cyclopts import Parameter
 
 import figloom.api as api
 from figloom.cli.accounts import report, request_line
-from figloom.cli.options import FigureFolder, Json
-from figloom.cli.output import print_json, progress, say
+from figloom.cli.consent import on_figure
+from figloom.cli.options import FigureFolder, Json, TrustCode
+from figloom.cli.output import print_json, say
 
 Version = Annotated[int, Parameter(help="A revision's number. The draft is 0.")]
 
@@ -18,9 +19,10 @@ def log(
     /,
     *,
     dismiss: Annotated[str | None, Parameter(help="Forget this unfinished message.")] = None,
+    trust_code: TrustCode = False,
     as_json: Json = False,
 ) -> None:
-    figure = api.open(folder)
+    figure = on_figure(folder, lambda figure: figure, trust_code)
     if dismiss is not None:
         figure.dismiss(dismiss)
     if as_json:
@@ -30,19 +32,24 @@ def log(
         show_log(figure)
 
 
-def tidy(folder: FigureFolder, /, *, as_json: Json = False) -> int:
-    with progress() as emit:
-        return report(api.open(folder, on_event=emit).tidy(), folder, as_json)
+def tidy(folder: FigureFolder, /, *, trust_code: TrustCode = False, as_json: Json = False) -> int:
+    return report(on_figure(folder, api.Figure.tidy, trust_code), folder, as_json)
 
 
-def undo(folder: FigureFolder, /, *, as_json: Json = False) -> int:
-    with progress() as emit:
-        return report(api.open(folder, on_event=emit).undo(), folder, as_json)
+def undo(folder: FigureFolder, /, *, trust_code: TrustCode = False, as_json: Json = False) -> int:
+    return report(on_figure(folder, api.Figure.undo, trust_code), folder, as_json)
 
 
-def checkout(folder: FigureFolder, revision: Version, /, *, as_json: Json = False) -> int:
-    with progress() as emit:
-        return report(api.open(folder, on_event=emit).checkout(revision), folder, as_json)
+def checkout(
+    folder: FigureFolder,
+    revision: Version,
+    /,
+    *,
+    trust_code: TrustCode = False,
+    as_json: Json = False,
+) -> int:
+    turn = on_figure(folder, lambda figure: figure.checkout(revision), trust_code)
+    return report(turn, folder, as_json)
 
 
 def diff(
@@ -54,14 +61,16 @@ def diff(
     out: Annotated[
         Path | None, Parameter(alias="-o", help="The picture. By default, diff.png in the folder.")
     ] = None,
+    trust_code: TrustCode = False,
     as_json: Json = False,
 ) -> None:
-    with progress() as emit:
-        picture, figure = out or folder / "diff.png", api.open(folder, on_event=emit)
-    after = figure.revision if after is None else after
-    if before is None:
-        before = figure.log()[after].parent or 0
-    changes = figure.diff(before, after, picture)
+    def compare(figure: api.Figure) -> list[str]:
+        now = figure.revision if after is None else after
+        was = (figure.log()[now].parent or 0) if before is None else before
+        return figure.diff(was, now, picture)
+
+    picture = out or folder / "diff.png"
+    changes = on_figure(folder, compare, trust_code)
     if as_json:
         print_json({"changes": changes, "picture": picture})
     else:
@@ -73,12 +82,12 @@ def requests(
     /,
     *,
     drop: Annotated[str | None, Parameter(help="Stop protecting the request with this id.")] = None,
+    trust_code: TrustCode = False,
     as_json: Json = False,
 ) -> None:
-    with progress() as emit:
-        figure = api.open(folder, on_event=emit)
-        if drop is not None:
-            figure.drop(drop)
+    if drop is not None:
+        on_figure(folder, lambda figure: figure.drop(drop), trust_code)
+    figure = on_figure(folder, lambda figure: figure, trust_code)
     if as_json:
         print_json({"requests": figure.requests()})
     else:

@@ -1,22 +1,20 @@
 """Options that several commands share."""
 
-import sys
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from cyclopts import Group, Parameter
 
-from figloom.cli.output import warn
 from figloom.models.settings import ModelSettings, load_settings
-from figloom.plotting.errors import UntrustedCode
-
-Returned = TypeVar("Returned")
 
 Json = Annotated[bool, Parameter(name="--json", help="Print one JSON object.")]
 TrustCode = Annotated[bool, Parameter(help="Run a plot's script even where there is no sandbox.")]
 FigureFolder = Annotated[Path, Parameter(help="A figure folder.")]
+PaperSource = Annotated[
+    Path,
+    Parameter(allow_leading_hyphen=True, help="A paper, a LaTeX project, or - for standard input."),
+]
 
 
 @Parameter(name="*", group=Group("Models"))
@@ -42,16 +40,3 @@ class ModelOptions:
 
 
 NO_MODEL_OPTIONS = ModelOptions()
-
-
-def with_consent(work: Callable[[bool], Returned], trust_code: bool) -> Returned:
-    """Where a script cannot be confined, ask before running it."""
-    try:
-        return work(trust_code)
-    except UntrustedCode as error:
-        if not sys.stdin.isatty():
-            raise
-        warn(f"{error.cause}\nRun it with all your own rights? [y/N]")
-        if input().strip().lower() not in ("y", "yes"):
-            raise
-        return work(True)

@@ -5,8 +5,6 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TextIO
 
 from pydantic_core import to_jsonable_python
@@ -56,8 +54,7 @@ def show_task(task: Task, as_json: bool) -> int:
     return TaskWaiting.exit_status
 
 
-@contextmanager
-def progress() -> Iterator[Emit]:
+def progress() -> Emit:
     """A line for each stage, with what has been spent so far."""
     spent = ""
 
@@ -71,4 +68,4 @@ def progress() -> Iterator[Emit]:
             case Notice(text):
                 warn(text)
 
-    yield emit
+    return emit

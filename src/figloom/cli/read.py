@@ -1,12 +1,11 @@
 """`read`."""
 
-from pathlib import Path
 from textwrap import shorten
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from figloom.cli.options import Json
+from figloom.cli.options import Json, PaperSource
 from figloom.cli.output import print_json, say
 from figloom.sources.excerpt import Excerpt, choose
 from figloom.sources.paper import read_paper
@@ -15,19 +14,11 @@ from figloom.style.venues import unknown_style_notice
 
 
 def read(
-    source: Annotated[
-        Path,
-        Parameter(
-            allow_leading_hyphen=True, help="A paper, a LaTeX project, or - for standard input."
-        ),
-    ],
+    source: PaperSource,
     /,
     *,
     section: Annotated[
-        list[str] | None,
-        Parameter(
-            consume_multiple=False, help="A title, part of one, or a number. May be repeated."
-        ),
+        list[str] | None, Parameter(help="A title, part of one, or a number. May be repeated.")
     ] = None,
     figure: Annotated[
         str | None, Parameter(help="Take the caption of this label or number, and its sections.")

@@ -8,18 +8,10 @@ from typing import Annotated
 
 from cyclopts import Group, Parameter
 
-import figloom.api as api
 from figloom.agents.refine_settings import Critic, History, Refiner
 from figloom.cli.accounts import report
-from figloom.cli.options import (
-    NO_MODEL_OPTIONS,
-    FigureFolder,
-    Json,
-    ModelOptions,
-    TrustCode,
-    with_consent,
-)
-from figloom.cli.output import progress
+from figloom.cli.consent import on_figure
+from figloom.cli.options import NO_MODEL_OPTIONS, FigureFolder, Json, ModelOptions, TrustCode
 from figloom.core import limits
 from figloom.core.errors import InputError
 
@@ -50,13 +42,9 @@ def refine(
     refiner: RefinerOptions = GUARDED,
     models: ModelOptions = NO_MODEL_OPTIONS,
 ) -> int:
-    with progress() as emit:
-
-        def run(trust: bool) -> api.Turn:
-            figure = api.open(folder, trust_code=trust, on_event=emit, **asdict(models))
-            return figure.refine(message, **asdict(refiner))
-
-        return report(with_consent(run, trust_code), folder, as_json)
+    settings = asdict(refiner)
+    turn = on_figure(folder, lambda figure: figure.refine(message, **settings), trust_code, models)
+    return report(turn, folder, as_json)
 
 
 def apply(
@@ -76,9 +64,5 @@ def apply(
         )
     except (ValueError, RecursionError) as error:
         raise InputError(f"The patch is not valid JSON: {error}.") from error
-    with progress() as emit:
-        turn = with_consent(
-            lambda trust: api.open(folder, trust_code=trust, on_event=emit).apply(change, message),
-            trust_code,
-        )
+    turn = on_figure(folder, lambda figure: figure.apply(change, message), trust_code)
     return report(turn, folder, as_json)

@@ -32,8 +32,7 @@ def studio(
     models: ModelOptions = NO_MODEL_OPTIONS,
 ) -> int:
     folder = folder or (Path() if is_figure(Path()) else DEFAULT_PARENT)
-    with progress() as emit:
-        wait_for(enter_clones(folder, Access(emit=emit, trust_code=trust_code)))
+    wait_for(enter_clones(folder, Access(emit=progress(), trust_code=trust_code)))
     server = Studio(Launch(folder, models.settings(), trust_code=trust_code), port)
     with suppress(KeyboardInterrupt):
         say(server.address)

@@ -20,31 +20,22 @@ from figloom.models.protocol import Models
 from figloom.style.venues import INCH, print_width
 
 Made = TypeVar("Made")
-Output = Annotated[Path | None, Parameter(alias="-o")]
 
 
 def polish(
-    image: Path,
+    image: Annotated[Path, Parameter(help="The picture to polish.")],
     /,
     *,
-    output: Output = None,
-    kind: FigureKind = "diagram",
-    style_guide: Path | None = None,
+    output: Annotated[
+        Path | None,
+        Parameter(alias="-o", help="A .png, .jpg or .pdf file. The default is IMAGE-polished.png."),
+    ] = None,
+    kind: Annotated[FigureKind, Parameter(help="What the picture is.")] = "diagram",
+    style_guide: Annotated[
+        Path | None, Parameter(help="A Markdown file, in place of the built-in guide.")
+    ] = None,
     models: ModelOptions = NO_MODEL_OPTIONS,
 ) -> None:
-    """Have an image model tidy an existing picture.
-
-    Parameters
-    ----------
-    image
-        The picture to polish.
-    output
-        A .png, .jpg or .pdf file. The default is IMAGE-polished.png.
-    kind
-        What the picture is.
-    style_guide
-        A Markdown file, in place of the built-in guide.
-    """
     from figloom.agents import polish as polishing
     from figloom.media.raster.exports import ExportJob
 
@@ -68,24 +59,18 @@ def polish(
 
 
 def style_guide(
-    folder: Path,
+    folder: Annotated[
+        Path, Parameter(help="Pictures in the style that you want. The first 50 are read.")
+    ],
     /,
     *,
-    output: Output = None,
-    kind: FigureKind = "diagram",
+    output: Annotated[
+        Path | None,
+        Parameter(alias="-o", help="The Markdown file to write. By default the guide is printed."),
+    ] = None,
+    kind: Annotated[FigureKind, Parameter(help="What the pictures are.")] = "diagram",
     models: ModelOptions = NO_MODEL_OPTIONS,
 ) -> None:
-    """Write a style guide from a folder of figures.
-
-    Parameters
-    ----------
-    folder
-        Pictures in the style that you want. The first 50 are read.
-    output
-        The Markdown file to write. By default the guide is printed.
-    kind
-        What the pictures are.
-    """
     from figloom.agents.style_synthesis import synthesize_style_guide
 
     if output:
@@ -115,8 +100,7 @@ def _with_models(options: ModelOptions, work: Callable[[Models, Emit], Awaitable
             warn(f"Used {models.usage}.")
             return made
 
-    with progress() as emit:
-        return asyncio.run(connected(emit))
+    return asyncio.run(connected(progress()))
 
 
 def _require_place_for(file: Path) -> None:

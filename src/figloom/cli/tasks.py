@@ -8,8 +8,9 @@ from cyclopts import Parameter
 
 import figloom.api as api
 from figloom.cli.accounts import report
+from figloom.cli.consent import with_consent
 from figloom.cli.create import follow_up
-from figloom.cli.options import FigureFolder, Json, TrustCode, with_consent
+from figloom.cli.options import FigureFolder, Json, TrustCode
 from figloom.cli.output import print_json, progress, say, show_task, warn
 from figloom.core import limits
 from figloom.core.errors import InputError
@@ -31,10 +32,7 @@ def task(
         warn(f'Gave up "{message}".' if message else "Gave up the draft.")
         if not Tasks(Folder(folder)).waiting():
             return _show(None, folder, as_json)
-    with progress() as emit:
-        step = with_consent(
-            lambda trust: api.task(folder, wait=wait, trust_code=trust, on_event=emit), trust_code
-        )
+    step = with_consent(api.task, folder, wait=wait, trust_code=trust_code, on_event=progress())
     return _show(step, folder, as_json)
 
 
@@ -54,11 +52,9 @@ def reply(
         text = sys.stdin.buffer.read().decode("utf-8-sig") if is_piped else limits.read_text(file)
     except UnicodeDecodeError:
         raise InputError("The reply is not UTF-8 text.") from None
-    with progress() as emit:
-        step = with_consent(
-            lambda trust: api.reply(folder, text, task=task, trust_code=trust, on_event=emit),
-            trust_code,
-        )
+    step = with_consent(
+        api.reply, folder, text, task=task, trust_code=trust_code, on_event=progress()
+    )
     return _show(step, folder, as_json)
 
 

@@ -1,5 +1,7 @@
 """`update` and `rename`."""
 
+from collections.abc import Callable, Coroutine
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +9,8 @@ from cyclopts import Parameter
 
 from figloom.api.event_loop import wait_for
 from figloom.cli.accounts import INCOMPLETE, turn_data, turn_lines
-from figloom.cli.options import Json, TrustCode, with_consent
+from figloom.cli.consent import with_consent
+from figloom.cli.options import Json, TrustCode
 from figloom.cli.output import print_json, progress, say, warn
 from figloom.project import Access, Turn
 from figloom.project.many import Results, rename_all, update_all
@@ -24,14 +27,7 @@ def update(
     trust_code: TrustCode = False,
     as_json: Json = False,
 ) -> int:
-    with progress() as emit:
-        results = with_consent(
-            lambda trust: wait_for(
-                update_all([folder, *more], data or (), Access(emit=emit, trust_code=trust))
-            ),
-            trust_code,
-        )
-    return _reported(results, as_json)
+    return _run(partial(update_all, [folder, *more], data or ()), trust_code, as_json)
 
 
 def rename(
@@ -43,17 +39,16 @@ def rename(
     trust_code: TrustCode = False,
     as_json: Json = False,
 ) -> int:
-    with progress() as emit:
-        results = with_consent(
-            lambda trust: wait_for(
-                rename_all([folder, *more], old, new, Access(emit=emit, trust_code=trust))
-            ),
-            trust_code,
-        )
-    return _reported(results, as_json)
+    return _run(partial(rename_all, [folder, *more], old, new), trust_code, as_json)
 
 
-def _reported(results: Results, as_json: bool) -> int:
+def _run(
+    verb: Callable[[Access], Coroutine[object, object, Results]], trust_code: bool, as_json: bool
+) -> int:
+    def work(trust_code: bool) -> Results:
+        return wait_for(verb(Access(emit=progress(), trust_code=trust_code)))
+
+    results = with_consent(work, trust_code=trust_code)
     figures = []
     for path, each in results.items():
         if not isinstance(each, Turn):

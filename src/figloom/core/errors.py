@@ -1,5 +1,6 @@
 """Failures that a user can act on. Anything else that is raised is a bug."""
 
+import shlex
 from collections.abc import Iterable
 from typing import ClassVar
 
@@ -42,7 +43,7 @@ class TaskWaiting(FigloomError):
     def __init__(self, task: Task) -> None:
         super().__init__(
             f"A task for the {task.role} is waiting for your agent.",
-            f"Have it run: figloom task {task.folder}",
+            f"Have it run: figloom task {shlex.quote(str(task.folder))}",
         )
         self.task = task
 

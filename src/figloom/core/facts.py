@@ -48,6 +48,11 @@ class Facts(Value):
         return {element.id: element for element in self.elements}
 
     @property
+    def settings(self) -> dict[str, Scalar]:
+        """The attributes of the whole figure."""
+        return self.by_id[FIGURE_ID].attributes if FIGURE_ID in self.by_id else {}
+
+    @property
     def edges(self) -> list[Element]:
         return [element for element in self.elements if element.is_edge]
 
@@ -113,6 +118,18 @@ class Problem(Value):
     ids: tuple[str, ...] = ()
     message: str
     """What is wrong, and a remedy."""
+
+    @classmethod
+    def error(cls, kind: str, message: str) -> "Problem":
+        return cls(kind=kind, severity="error", message=message)
+
+    @classmethod
+    def warning(cls, kind: str, message: str) -> "Problem":
+        return cls(kind=kind, severity="warning", message=message)
+
+    def about(self, subject: object) -> "Problem":
+        """For a list in which the problems of several files stand together."""
+        return self.model_copy(update={"message": f"{subject}: {self.message}"})
 
 
 def misstates_data(problems: Iterable[Problem]) -> bool:

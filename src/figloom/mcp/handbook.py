@@ -1,9 +1,7 @@
 """What a coding agent must know to be a figure's author, through the tools or the skill."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from figloom.agents.briefing.pins import pin_guide
 from figloom.core.brief import Brief, MediumName
@@ -30,14 +28,6 @@ def handbook(kind: FigureKind, brief: Brief) -> str:
         pin_guide=pin_guide(),
         examples=[_plot(each) if kind == "plot" else _diagram(each) for each in nearest],
     )
-
-
-def profile_of(tables: Sequence[Path]) -> str:
-    """The tables as a plot's script will find them."""
-    from figloom.plotting.data import stage_data
-
-    with TemporaryDirectory() as scratch:
-        return stage_data(tables, Path(scratch))
 
 
 def _diagram(example: Reference) -> str:

@@ -6,11 +6,13 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from figloom.project.briefing import Page
 from figloom.style.venues import VENUES
 
 Objects = Sequence[dict[str, Any]]
 Description = str | dict[str, Any]
 Folder = Annotated[str, Field(description="A figure's folder.")]
+NewFolder = Annotated[str, Field(description="A new folder for the figure.")]
 PaperFile = Annotated[str, Field(description="LaTeX, PDF, DOCX, Markdown or text.")]
 Caption = Annotated[str, Field(description="What the figure should show.")]
 Message = Annotated[str, Field(description="The user's feedback, word for word.")]
@@ -31,3 +33,7 @@ Width = Annotated[str, Field(description="column, page, or a length such as 85mm
 
 def as_text(description: Description) -> str:
     return description if isinstance(description, str) else json.dumps(description)
+
+
+def page_of(venue: str, width: str) -> Page:
+    return Page(venue or None, width or None)

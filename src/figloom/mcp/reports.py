@@ -1,7 +1,6 @@
 """What an agent is told of a paper, a figure and a turn."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from figloom.agents.briefing.showing import show_description, tagged
 from figloom.core.facts import Problem
@@ -11,7 +10,6 @@ from figloom.ledger.words import BY_ID
 from figloom.media import open_medium
 from figloom.media.capabilities import CAPABILITIES
 from figloom.project import Conversation, Turn
-from figloom.project.latex import latex
 from figloom.sources.excerpt import Excerpt
 from figloom.sources.parts import Paper
 from figloom.style.venues import unknown_style_notice
@@ -61,11 +59,6 @@ def of_history(figure: Conversation) -> Iterator[str]:
         yield f"- ({each.state}, made no version): {' '.join(each.message.split())}"
     medium = open_medium(figure.medium, figure.folder, figure.brief)
     yield f"\n{show_description(figure.current.drawing, medium)}"
-
-
-def of_placement(figure: Conversation, root: Path) -> str:
-    folder, facts = figure.folder.relative_to(root), figure.current.drawing.facts
-    return f"\nFor the paper:\n{latex(folder, figure.medium, figure.brief, facts)}"
 
 
 def of_move(turn: Turn) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Awaitable, Callable
-from functools import wraps
+from functools import partial, wraps
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,34 +11,35 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from figloom.core.errors import FigloomError
+from figloom.core.files import system_failures_explained
 from figloom.core.prompts import render_prompt
+from figloom.mcp.call import Call
 from figloom.mcp.confinement import Root
 from figloom.mcp.steps import Steps
 from figloom.mcp.tools import Tools
 
-Tool = Callable[..., Awaitable[object]]
+STEPS = ("draft", "plot", "refine", "reply", "task")
+READERS = ("read_paper", "read_tables", "guide")
+WRITERS: tuple[str, ...] = ("draw", "revise", "show", "undo", "merge", "tidy", "compose")
+WRITERS += ("export", "update", "rename", "check")
 
 
 def build_server(folder: Path | None, trust_code: bool = False) -> MCPServer[None]:
-    tools = Tools(Root(folder), trust_code)
-    steps = Steps(tools)
+    root = Root(folder)
     server: MCPServer[None] = MCPServer(
         "figloom",
         version=version("figloom"),
-        instructions=render_prompt("mcp/prompts/instructions.md", folder=tools.root.folder),
+        instructions=render_prompt("mcp/prompts/instructions.md", folder=root.folder),
         log_level=None,
     )
-    stepwise: list[Tool] = [steps.draft, steps.plot, steps.refine, steps.reply, steps.task]
-    readers: list[Tool] = [tools.read_paper, tools.read_tables, tools.guide]
-    writers: list[Tool] = [tools.draw, tools.revise, tools.show, tools.undo, tools.merge]
-    writers += [tools.tidy, tools.compose, tools.export, tools.update, tools.rename, tools.check]
-    for tool in (*stepwise, *readers, *writers):
+    for name in (*STEPS, *READERS, *WRITERS):
+        tool = _tool(partial(Steps if name in STEPS else Tools, root, trust_code), name)
         server.add_tool(
-            _explaining_errors(tool),
+            tool,
             description=" ".join((inspect.getdoc(tool) or "").split()),
             annotations=ToolAnnotations(
-                read_only_hint=tool in readers,
-                destructive_hint=tool == tools.export,
+                read_only_hint=name in READERS,
+                destructive_hint=name == "export",
                 open_world_hint=False,
             ),
             structured_output=False,
@@ -46,14 +47,16 @@ def build_server(folder: Path | None, trust_code: bool = False) -> MCPServer[Non
     return server
 
 
-def _explaining_errors(tool: Tool) -> Tool:
+def _tool(new_call: Callable[[], Call], name: str) -> Callable[..., Awaitable[object]]:
     """The text of no other exception than ToolError reaches the agent."""
 
-    @wraps(tool)
-    async def explaining(**arguments: object) -> object:
+    @wraps(getattr(new_call(), name))
+    async def tool(**arguments: object) -> object:
+        call = new_call()
         try:
-            return await tool(**arguments)
+            with system_failures_explained():
+                return await getattr(call, name)(**arguments)
         except FigloomError as error:
-            raise ToolError(str(error)) from error
+            raise ToolError("\n".join([*call.notices, str(error)])) from error
 
-    return explaining
+    return tool

@@ -2,12 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from mcp.server.mcpserver import Image
-from mcp.types import CallToolResult, TextContent
+from mcp.types import CallToolResult
 from pydantic import Field
 
 from figloom.core import limits
@@ -18,35 +16,32 @@ from figloom.core.pictures import Picture
 from figloom.core.prompts import render_prompt
 from figloom.core.task import Task
 from figloom.mcp import reports
+from figloom.mcp.call import Call
 from figloom.mcp.parameters import (
     Caption,
     Description,
     Folder,
     Label,
     Message,
+    NewFolder,
     PaperFile,
     Sections,
     Tables,
     Venue,
     Width,
     as_text,
+    page_of,
 )
-from figloom.mcp.tools import Tools, shown
 from figloom.models.settings import AGENT, ModelSettings
 from figloom.project import Conversation, Turn
-from figloom.project.briefing import Page
 from figloom.project.resuming import Resumer, Step
 
 AS_AGENT = ModelSettings(model=AGENT)
 LONGEST_WAIT_SECONDS = 50
 """Some hosts give up on a tool after a minute."""
-NewFolder = Annotated[str, Field(description="A new folder for the figure.")]
 
 
-@dataclass(frozen=True)
-class Steps:
-    tools: Tools
-
+class Steps(Call):
     async def draft(
         self,
         paper: PaperFile,
@@ -59,10 +54,12 @@ class Steps:
     ) -> CallToolResult:
         """Start a diagram from a paper. You get the first task; answer each with `reply` until the
         figure is saved. Give a caption, or the figure of the paper whose caption to take."""
-        excerpt = await self.tools.excerpt(paper, figure, sections, caption)
-        page = Page(venue or None, width or None)
-        read = [f"Sections read: {'; '.join(excerpt.sections)}"] if excerpt.sections else []
-        return await self._begin(folder, page.brief(excerpt), (), [*read, *page.notices(excerpt)])
+        _, excerpt = await self.read(paper, figure, sections, caption)
+        page = page_of(venue, width)
+        if excerpt.sections:
+            self.notices.append(f"Sections read: {'; '.join(excerpt.sections)}")
+        self.notices.extend(page.notices(excerpt))
+        return await self._begin(folder, page.brief(excerpt), ())
 
     async def plot(
         self,
@@ -78,19 +75,16 @@ class Steps:
         """Start a plot from tables. With `chart` it is drawn and saved. Else you get the first
         task; answer each with `reply` until the figure is saved."""
         chart = chart and chart.or_none()
-        if not caption.strip() and not chart:
-            raise InputError("Nothing says what to plot.", "Give `caption` or `chart`.")
+        brief = page_of(venue, width).plot_brief(caption, chart, "Give `caption` or `chart`.")
         if not tables:
             raise InputError("No data is given.", "Name at least one table.")
-        brief = Page(venue or None, width or None).brief(caption=caption)
-        brief = brief.model_copy(update={"chart": chart})
-        return await self._begin(folder, brief, self.tools.root.tables(tables), [])
+        return await self._begin(folder, brief, self.root.tables(tables))
 
     async def refine(self, folder: Folder, message: Message) -> CallToolResult:
         """Pass on the user's feedback on a saved figure. A simple edit is made at once. Otherwise
         you get the first task; answer each with `reply` until the turn is done."""
-        saved, notices = await self.tools.open(folder, AS_AGENT)
-        return await self._told(saved.folder, saved.refine(message), notices)
+        saved = await self.open(folder, AS_AGENT)
+        return await self._told(saved.folder, saved.refine(message))
 
     async def reply(
         self,
@@ -100,9 +94,8 @@ class Steps:
     ) -> CallToolResult:
         """Answer the waiting task. You get the next task, the same one with the reply's errors, or
         the finished figure."""
-        path, (access, notices) = self.tools.root.figure(folder), self.tools.access()
-        step = Resumer(path, access).reply(as_text(reply), task or None)
-        return await self._told(path, step, notices)
+        resumer = Resumer(self.root.figure(folder), self.access())
+        return await self._told(resumer.folder, resumer.reply(as_text(reply), task or None))
 
     async def task(
         self,
@@ -115,23 +108,19 @@ class Steps:
     ) -> CallToolResult:
         """Get the task that is waiting in a folder, as after an interruption or in a fresh
         context. No reply that was given is lost."""
-        path, (access, notices) = self.tools.root.figure(folder), self.tools.access()
-        resumer = Resumer(path, access)
+        resumer = Resumer(self.root.figure(folder), self.access())
         if dismiss:
-            return _result([f"Gave up: {resumer.dismiss().message or 'the draft'}"])
-        return await self._told(path, resumer.task(wait), notices, guides)
+            return self.result([f"Gave up: {resumer.dismiss().message or 'the draft'}"])
+        return await self._told(resumer.folder, resumer.task(wait), guides)
 
-    async def _begin(
-        self, folder: str, brief: Brief, data: Sequence[Path], read: list[str]
-    ) -> CallToolResult:
-        path, (access, notices) = self.tools.new_folder(folder), self.tools.access(AS_AGENT)
-        notices += read
+    async def _begin(self, folder: str, brief: Brief, data: Sequence[Path]) -> CallToolResult:
+        path, access = self.new_folder(folder), self.access(AS_AGENT)
         medium: MediumName = "plot" if data else "vector"
         drafting = Conversation.draft(path, brief, medium=medium, data=data, access=access)
-        return await self._told(path, drafting, notices)
+        return await self._told(path, drafting)
 
     async def _told(
-        self, path: Path, work: Awaitable[Step | None], notices: list[str], guides: bool = False
+        self, path: Path, work: Awaitable[Step | None], guides: bool = False
     ) -> CallToolResult:
         try:
             step = await work
@@ -139,28 +128,18 @@ class Steps:
             step = waiting.task
         match step:
             case Task():
-                return await asyncio.to_thread(self._posed, step, notices, guides)
+                return await asyncio.to_thread(self._posed, step, guides)
             case Conversation():
-                placement = reports.of_placement(step, self.tools.root.folder)
-                return await shown(
-                    step, [*notices, "The draft is saved, as version 0."], [placement]
-                )
+                return await self.placed(step, "The draft is saved, as version 0.")
             case Turn():
-                saved = Conversation.open(path, self.tools.access()[0])
-                return await shown(saved, [*notices, *reports.of_turn(step)])
-        return _result([*notices, "No task is waiting."])
+                return await self.shown(
+                    Conversation.open(path, self.access()), reports.of_turn(step)
+                )
+        return self.result(["No task is waiting."])
 
-    def _posed(self, task: Task, notices: list[str], guides: bool) -> CallToolResult:
+    def _posed(self, task: Task, guides: bool) -> CallToolResult:
         given = [f"# {path.name}\n\n{limits.read_text(path)}" for path in task.guides if guides]
-        folder = task.folder.relative_to(self.tools.root.folder).as_posix()
+        folder = task.folder.relative_to(self.root.folder).as_posix()
         ending = render_prompt("mcp/prompts/task.md", task=task, folder=folder, guides=guides)
-        texts = [*notices, limits.read_text(task.prompt), *given, ending]
-        return _result(texts, [Picture.read(path) for path in task.images])
-
-
-def _result(texts: Sequence[str], pictures: Sequence[Picture] = ()) -> CallToolResult:
-    images = (
-        Image(data=each.data, format=each.media_type.removeprefix("image/")).to_image_content()
-        for each in pictures
-    )
-    return CallToolResult(content=[TextContent(type="text", text="\n\n".join(texts)), *images])
+        text = "\n\n".join([limits.read_text(task.prompt), *given, ending])
+        return self.result([text], [Picture.read(path) for path in task.images])

@@ -10,6 +10,8 @@ from figloom.ledger.changes import noticeable, summarize
 from figloom.ledger.departures import left_behind, overruled
 from figloom.ledger.requests import Request, Status
 from figloom.project.store.revision import Revision
+from figloom.project.table_changes import input_changes
+from figloom.project.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,11 @@ def with_unwritten(turn: Turn, failures: Mapping[str, str]) -> Turn:
 
 
 def account_of_turn(
-    was: Revision, now: Revision, notes: tuple[str, ...] = (), branch: Revision | None = None
+    workspace: Workspace,
+    was: Revision,
+    now: Revision,
+    notes: tuple[str, ...] = (),
+    branch: Revision | None = None,
 ) -> Turn:
     earlier = {each.id: each for each in was.ledger}
     unmet = [each for each in now.ledger if each.id in earlier and each.status is Status.UNMET]
@@ -71,7 +77,7 @@ def account_of_turn(
     return Turn(
         revision=now.id,
         requests=tuple(each for each in now.ledger if each.turn == now.id),
-        changes=changes_between(was, now),
+        changes=changes_between(workspace, was, now),
         stop=now.stop,
         usage=now.usage,
         rounds=now.rounds,
@@ -86,17 +92,23 @@ def account_of_turn(
     )
 
 
-def account_of_move(was: Revision, now: Revision) -> Turn:
+def account_of_move(workspace: Workspace, was: Revision, now: Revision) -> Turn:
     return Turn(
         revision=now.id,
-        changes=changes_between(was, now),
+        changes=changes_between(workspace, was, now),
         superseded=overruled(was.ledger, now.ledger),
         left_behind=left_behind(was.ledger, now.ledger),
         problems=tuple(now.drawing.errors),
     )
 
 
-def changes_between(was: Revision, now: Revision, most: int = 12) -> tuple[str, ...]:
+def changes_between(
+    workspace: Workspace, was: Revision, now: Revision, most: int = 12
+) -> tuple[str, ...]:
+    return (*input_changes(workspace, was, now), *_drawn_changes(was, now, most))
+
+
+def _drawn_changes(was: Revision, now: Revision, most: int) -> tuple[str, ...]:
     before, after = was.drawing.facts, now.drawing.facts
     if lines := summarize(noticeable(before, after), most):
         return tuple(lines)

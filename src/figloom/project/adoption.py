@@ -12,14 +12,15 @@ from figloom.core.markers import require_resolved
 from figloom.core.pictures import Picture
 from figloom.core.usage import Usage
 from figloom.core.words import listed
+from figloom.ledger.conclusion import Conclusion
 from figloom.ledger.hand_edits import HAND_EDIT, hand_edit
 from figloom.media.capabilities import CAPABILITIES
 from figloom.project.account import account_of_turn
-from figloom.project.landing import NO_USAGE, entry_after, land
+from figloom.project.landing import NO_USAGE, land
 from figloom.project.merging import merged
 from figloom.project.publishing import set_aside
 from figloom.project.recheck import rechecked, redrawn
-from figloom.project.stamps import stamp_of
+from figloom.project.stamps import stamp_at
 from figloom.project.store.folder import PLACEMENT_FILE
 from figloom.project.store.revision import Origin, Revision
 from figloom.project.store.written import Record
@@ -74,10 +75,9 @@ async def _take(workspace: Workspace, edits: Mapping[str, Record]) -> None:
             message, conclusion = hand_edit(current.drawing, current.ledger, numbering, drawing)
         else:
             message = f"{HAND_EDIT}: {listed(sorted(edits))}"
-            conclusion = rechecked(current.ledger, drawing)
-        entry = entry_after(workspace, current.id, message, Origin.HAND_EDIT, usage)
-        (adopted,) = (await land(held, entry, conclusion, taken)).revisions
-    _announce(workspace, current, adopted)
+            conclusion = Conclusion(drawing, rechecked(current.ledger, drawing.facts))
+        landed = await land(held, current.id, message, Origin.HAND_EDIT, conclusion, usage, taken)
+    _announce(workspace, current, landed.revisions[0])
 
 
 def _description(workspace: Workspace, edit: Record, current: Drawing) -> str | None:
@@ -113,7 +113,7 @@ async def _drawn(workspace: Workspace, text: str, previous: Drawing) -> tuple[Dr
 def _painted_elsewhere(workspace: Workspace) -> Picture | None:
     """A co-author's picture, which came with their description and cannot be painted again."""
     path = workspace.folder.file("figure.png")
-    stamp = stamp_of(limits.read_bytes(path)) if path.is_file() else None
+    stamp = stamp_at(path)
     is_new = stamp and stamp.is_intact and workspace.folder.tree.find(stamp.fingerprint) is None
     return Picture.read(path) if is_new else None
 
@@ -131,7 +131,7 @@ def _keep_if_words_go(workspace: Workspace, edit: Record, description: str) -> N
 
 def _announce(workspace: Workspace, was: Revision, now: Revision) -> None:
     workspace.tell(f"Version {now.id} is yours. {now.message}")
-    account = account_of_turn(was, now)
+    account = account_of_turn(workspace, was, now)
     for each in account.superseded:
         workspace.tell(f'It overrules {each.id} "{each.text}".')
     for each in account.lost:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from figloom.core.brief import Brief
+from figloom.core.chart import ChartSpec
 from figloom.core.errors import InputError
 from figloom.core.frozen import frozen
 from figloom.media import open_medium
@@ -55,6 +56,12 @@ class Page:
             width=self.width,
             theme=THEME_FILE if self.files else self.theme,
         )
+
+    def plot_brief(self, caption: str, chart: ChartSpec | None, remedy: str) -> Brief:
+        """`remedy` names the caption and the chart as this front end does."""
+        if not caption.strip() and not chart:
+            raise InputError("Nothing says what to plot.", remedy)
+        return self.brief(caption=caption).model_copy(update={"chart": chart})
 
 
 def files_named_in(description: str, folder: Path) -> dict[str, Path]:

@@ -13,7 +13,7 @@ from pydantic import JsonValue
 
 from figloom.core import limits
 from figloom.core.errors import InputError
-from figloom.core.facts import FIGURE_ID, Facts, Scalar
+from figloom.core.facts import FIGURE_ID, Facts
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Rect
 from figloom.diagram.photos.files import PhotoFile, photo_in
@@ -68,14 +68,9 @@ class _Member:
         """Whether, as wide as this, it would be a picture that dwarfs the other panels."""
         if self.kind != "image":
             return False
-        across, down = photo_in(
-            PhotoFile(self.source.resolve(), self.source.stat().st_mtime_ns)
-        ).size
+        file = PhotoFile(self.source.resolve(), self.source.stat().st_mtime_ns)
+        across, down = photo_in(file).size
         return width * down / across > _HIGHEST_ALONE
-
-    @property
-    def settings(self) -> Mapping[str, Scalar]:
-        return self.facts.by_id[FIGURE_ID].attributes if self.facts.elements else {}
 
     @property
     def legend(self) -> set[str]:
@@ -146,10 +141,10 @@ async def _member(path: Path, taken: set[str], access: Access) -> _Member:
 
 def _page_of(page: Page, members: Sequence[_Member], paper: Mapping[str, object]) -> Page:
     """What neither the user nor the paper says is taken from the first panel that does."""
-    venues = (each.settings.get("venue") for each in members)
+    venues = (each.facts.settings.get("venue") for each in members)
     venue = page.venue or paper.get("venue") or next(filter(None, venues), None)
-    first = next((each for each in members if each.settings), None)
-    theme = str(first.settings["theme"]) if first else None
+    first = next((each for each in members if each.facts.settings), None)
+    theme = str(first.facts.settings["theme"]) if first else None
     if first and theme not in THEME_NAMES:
         theme = str(first.source / THEME_FILE) if (first.source / THEME_FILE).is_file() else None
     theme = page.theme or (None if paper.get("theme") else theme)
@@ -158,7 +153,9 @@ def _page_of(page: Page, members: Sequence[_Member], paper: Mapping[str, object]
 
 def _least_type(members: Sequence[_Member], page: Page) -> float:
     """A larger type that was asked for in one panel holds for all."""
-    alike = (each.settings for each in members if each.settings.get("venue") == page.venue)
+    alike = (
+        each.facts.settings for each in members if each.facts.settings.get("venue") == page.venue
+    )
     sizes = (each.get("min_type_size") for each in alike if "aspect" in each)
     return max((size for size in sizes if isinstance(size, float | int)), default=0)
 

@@ -60,7 +60,7 @@ def unequal_type(sizes: Mapping[str, float | None], remedy: str) -> Iterator[Pro
             for size in sorted(set(known.values()))
         )
         message = f"Most type is {'; '.join(groups)}. {remedy}"
-        yield Problem(kind="unequal_type", severity="warning", message=message)
+        yield Problem.warning("unequal_type", message)
 
 
 def _two_colors(figures: Sequence[Shown]) -> Iterator[Problem]:
@@ -81,7 +81,7 @@ def _two_colors(figures: Sequence[Shown]) -> Iterator[Problem]:
                 f'"{labels[key]}" is {"; ".join(places)}. Give it one colour in {PAPER_FILE} and '
                 "run figloom update, which names any request that stands against that."
             )
-            yield Problem(kind="two_colors", severity="warning", message=message)
+            yield Problem.warning("two_colors", message)
 
 
 def _told_by_color(facts: Facts) -> Iterator[Element]:
@@ -103,4 +103,4 @@ def _old_names(figures: Sequence[Shown]) -> Iterator[Problem]:
         if left and not is_back:
             command = shlex.join(["figloom", "rename", old, new, *left])
             message = f'"{old}" was renamed, but is still in {abridged(left, 3)}. Run: {command}'
-            yield Problem(kind="old_name", severity="warning", message=message)
+            yield Problem.warning("old_name", message)

@@ -1,8 +1,8 @@
 """The verbs, over one figure folder."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from figloom.agents.guarded.proposals import read_proposal
 from figloom.agents.refine_settings import RefineSettings
 from figloom.core import limits
 from figloom.core.brief import Brief, MediumName
-from figloom.core.drawing import Drawing, Exported, ExportOptions, Imported
+from figloom.core.drawing import Drawing, Exported, ExportOptions
 from figloom.core.errors import FigloomError, InputError
 from figloom.core.facts import Problem
 from figloom.core.files import write_file
@@ -23,23 +23,17 @@ from figloom.core.pictures import Picture
 from figloom.media.capabilities import CAPABILITIES
 from figloom.media.formats import STATEMENT
 from figloom.project.access import Access
-from figloom.project.account import Turn, changes_between
+from figloom.project.account import Turn, account_of_turn, changes_between
 from figloom.project.commands import RefineCommand
 from figloom.project.comparison import Comparison, before_and_after
 from figloom.project.creation import Beginning
 from figloom.project.editing import caught_up, editing, locked
 from figloom.project.landing import publish
+from figloom.project.latex import latex
 from figloom.project.publishing import Publisher, set_aside
 from figloom.project.renaming import Renaming
 from figloom.project.saving import UNDRAWN, Export, is_replaceable, save_all
-from figloom.project.sources import (
-    brief_of,
-    figure_sources,
-    located,
-    remembered_by,
-    sources_of,
-    stale_sources,
-)
+from figloom.project.sources import brief_of, readable_paths, remembered_by, stale_sources
 from figloom.project.stamps import NO_VERSION, stamped
 from figloom.project.statement import statement
 from figloom.project.store.folder import Folder
@@ -47,7 +41,7 @@ from figloom.project.store.messages import Unfinished
 from figloom.project.store.revision import Entry, Revision
 from figloom.project.tasks import Tasks
 from figloom.project.turns import Edit, Turns, checked_message
-from figloom.project.update import input_changes, rename, unfollowed, update
+from figloom.project.update import rename, unfollowed, update
 from figloom.project.workspace import Workspace
 
 OFFLINE = Access()
@@ -109,15 +103,30 @@ class Conversation:
         medium: MediumName,
         brief: Brief = NO_BRIEF,
         picture: Picture | None = None,
-        notes: Sequence[str] = (),
         data: Sequence[Path] = (),
         files: Mapping[str, Path] | None = None,
-        imported: Imported | None = None,
         access: Access = OFFLINE,
     ) -> Self:
         """Begin with a description written elsewhere or, in raster, with a finished picture."""
         beginning = Beginning(Folder(folder), medium, brief, access, data, files or {})
-        await beginning.start(description, picture, notes, imported)
+        await beginning.start(description, picture)
+        return cls(folder, access)
+
+    @classmethod
+    async def start_from(
+        cls,
+        folder: Path,
+        file: Path,
+        page: str | None,
+        *,
+        brief: Brief,
+        data: Sequence[Path] = (),
+        files: Mapping[str, Path] | None = None,
+        access: Access,
+    ) -> Self:
+        """Begin with a file in any format that can be read, which decides the medium."""
+        beginning = Beginning(Folder(folder), "vector", brief, access, data, files or {})
+        await beginning.start_from(file, page)
         return cls(folder, access)
 
     @property
@@ -189,7 +198,7 @@ class Conversation:
     async def update(self, data: Sequence[Path] = ()) -> Turn:
         """Read the sources again or, in place of those that they stand for, these files."""
         async with self._turns() as turns:
-            for path in figure_sources(turns.workspace, turns.current):
+            for path in readable_paths(turns.workspace, turns.current, "figure"):
                 await self._refresh(path)
             return await update(turns.workspace, turns.current, data)
 
@@ -205,6 +214,11 @@ class Conversation:
     async def rename(self, renaming: Renaming) -> Turn:
         async with self._turns() as turns:
             return await rename(turns.workspace, turns.current, renaming)
+
+    def latex(self, within: Path | None = None) -> str:
+        """The `figure` environment, for a paper that lies in `within` or the working folder."""
+        folder = self.folder.relative_to(within) if within else self.folder
+        return latex(folder, self.medium, self.brief, self.current.drawing.facts)
 
     def unfinished(self) -> list[Unfinished]:
         return self._workspace.folder.messages.unfinished()
@@ -250,25 +264,22 @@ class Conversation:
             problems += ungrounded(current.drawing.facts, self.brief, said, current.ledger)
         return problems
 
-    def sources(self) -> Iterator[Path]:
-        """Those that can be read."""
-        for source in sources_of(self._workspace, self.current):
-            with suppress(InputError):
-                yield from located(self._workspace, source)
+    def sources(self) -> list[Path]:
+        return readable_paths(self._workspace, self.current)
 
     def stale(self, revision: Revision) -> list[Problem]:
         """Which of its sources have changed, or cannot be read."""
         return list(stale_sources(self._workspace, revision))
 
-    def input_changes(self, was: Revision, now: Revision) -> list[str]:
-        return input_changes(self._workspace, was, now)
+    def account(self, was: Revision, now: Revision) -> Turn:
+        return account_of_turn(self._workspace, was, now)
 
     async def diff(self, before: int, after: int) -> Comparison:
         was, now = self.revision(before), self.revision(after)
         pictures = await asyncio.gather(self.picture(before), self.picture(after))
         picture = await asyncio.to_thread(before_and_after, was, now, *pictures)
-        changes = changes_between(was, now, most=limits.ELEMENTS.most)
-        return Comparison((*self.input_changes(was, now), *changes), picture)
+        changes = changes_between(self._workspace, was, now, most=limits.ELEMENTS.most)
+        return Comparison(changes, picture)
 
     async def export(self, suffix: str, options: ExportOptions = EXPORT_DEFAULTS) -> Export:
         return await self._export(await self.catch_up(), options, suffix)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
+from functools import cached_property
 from pathlib import Path
 
 from figloom.agents.draft_settings import DraftSettings
@@ -11,7 +12,6 @@ from figloom.core import limits
 from figloom.core.brief import Brief, MediumName
 from figloom.core.drawing import Drawing, Imported
 from figloom.core.errors import DescriptionError, FigloomError, InputError
-from figloom.core.facts import FIGURE_ID
 from figloom.core.frozen import frozen
 from figloom.core.markers import require_resolved
 from figloom.core.pictures import Picture
@@ -22,6 +22,7 @@ from figloom.media.capabilities import CAPABILITIES
 from figloom.media.protocol import Medium
 from figloom.models.protocol import Models
 from figloom.project.access import Access
+from figloom.project.briefing import files_named_in
 from figloom.project.commands import DraftCommand
 from figloom.project.consent import require_consent
 from figloom.project.draft import draft
@@ -36,7 +37,7 @@ from figloom.project.sources import (
     sources_file,
     staged_tables,
 )
-from figloom.project.stamps import stamp_of
+from figloom.project.stamps import stamp_at
 from figloom.project.store.folder import PLACEMENT_FILE, Folder
 from figloom.project.store.revision import Origin, Revision
 from figloom.project.store.written import Record
@@ -71,7 +72,7 @@ class Beginning:
             data=tuple(self.data),
             files=dict(self.files),
         ).anchored()
-        paper = paper_file_of(self.folder.path, self.access.root)
+        paper = self._paper
         with self.folder.claimed(), Tasks(self.folder).pausing(command, self.access) as access:
             brief = await self._staged(paper)
             async with access.models(self.folder.journal) as models:
@@ -84,14 +85,10 @@ class Beginning:
             await self._plant(brief, medium, results, Origin.DRAFT, usage)
 
     async def start(
-        self,
-        description: str,
-        picture: Picture | None,
-        notes: Sequence[str],
-        imported: Imported | None = None,
+        self, description: str, picture: Picture | None, imported: Imported | None = None
     ) -> None:
         """`imported` brings the pictures and the placement of a file from an editor."""
-        paper = paper_file_of(self.folder.path, self.access.root)
+        paper = self._paper
         with self.folder.claimed():
             brief = await self._staged(paper)
             self.folder.write(imported.files if imported else {})
@@ -103,17 +100,27 @@ class Beginning:
                 drawing = await _drawn(
                     medium, description, picture, imported.previous if imported else None
                 )
-                drawing = replace(
-                    drawing, notes=(*notes, *(imported.notes if imported else ()), *drawing.notes)
-                )
+                if imported:
+                    drawing = replace(drawing, notes=(*imported.notes, *drawing.notes))
                 usage = models.usage if models else Usage()
             await self._plant(brief, medium, [Result(drawing, Stop.DONE, 0)], Origin.GIVEN, usage)
 
-    def read(self, path: Path, page: str | None) -> tuple[MediumName, Imported]:
+    async def start_from(self, path: Path, page: str | None) -> None:
         """A drawing is scaled as it is read, so the paper's venue must be known by then."""
-        style = self._taken(paper_file_of(self.folder.path, self.access.root))
+        style = self._taken(self._paper)
         own = {"venue": style.venue or self.brief.venue, "theme": style.theme or self.brief.theme}
-        return formats.read(path, self.brief.model_copy(update=own), page)
+        brief = self.brief.model_copy(update=own)
+        medium, imported = await asyncio.to_thread(formats.read, path, brief, page)
+        if self.data and not CAPABILITIES[medium].plots_data:
+            raise InputError("Only a plot script takes data.")
+        beside = files_named_in(imported.description, path.parent)
+        files = {name: each for name, each in beside.items() if name not in imported.files}
+        beginning = replace(self, medium=medium, files={**files, **self.files})
+        await beginning.start(imported.description, None, imported)
+
+    @cached_property
+    def _paper(self) -> PaperFile | None:
+        return paper_file_of(self.folder.path, self.access.root)
 
     def _open(self, brief: Brief, models: Models | None) -> Medium:
         trust_code = self.access.trust_code
@@ -192,8 +199,10 @@ class Beginning:
         self.folder.tree.plant(self.medium, brief, drafts, workspace.unstored(drafts), taken)
         if pictures and (failures := Publisher(workspace).write(drafts[0], pictures)):
             raise FigloomError(
-                "\n".join(["The draft is stored, but not its files.", *set(failures.values())]),
-                f"Once that is mended, write them with: figloom check {self.folder.path}",
+                "\n".join(
+                    ["The draft is stored, but not its files.", *dict.fromkeys(failures.values())]
+                ),
+                f"Once that is mended, write them with: figloom check {self.folder.quoted}",
             )
         if error := results[0].error:
             workspace.tell(f"The draft was cut short, and is kept as it stood. {error}")
@@ -219,14 +228,12 @@ class Beginning:
                 drawing = await medium.draw(description, previous)
         except DescriptionError as error:
             raise InputError(f"{path} cannot be drawn.\n{error.cause}", error.remedy) from error
-        whole = drawing.facts.by_id.get(FIGURE_ID)
-        venue = whole.attributes.get("venue") if whole else None
+        venue = drawing.facts.settings.get("venue")
         brief = Brief(venue=venue if isinstance(venue, str) else None)
         results = [Result(drawing, Stop.DONE, 0)]
         await self._plant(brief, medium, results, Origin.CLONE, Usage(), taken)
         # Where the pictures bear stamps, one without was edited, and stays until the next version.
-        pictures = filter(Path.is_file, self.folder.path.glob("figure.*"))
-        if any(stamp_of(limits.read_bytes(each)) for each in pictures):
+        if any(map(stamp_at, self.folder.path.glob("figure.*"))):
             self.folder.tree.set_published(0)
 
 

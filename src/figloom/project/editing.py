@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from figloom.core.errors import FigloomError, InputError
 from figloom.core.files import system_failures_explained
-from figloom.project.account import Turn, with_unwritten
+from figloom.core.usage import Usage
+from figloom.ledger.conclusion import Conclusion
+from figloom.project.account import Turn, account_of_move, account_of_turn, with_unwritten
 from figloom.project.adoption import adopt
-from figloom.project.landing import Landed, publish
+from figloom.project.landing import NO_USAGE, Landed, land, move_to, publish
 from figloom.project.publishing import Publisher, record_of
 from figloom.project.store.folder import BusyError, Folder
-from figloom.project.store.revision import Revision
+from figloom.project.store.revision import Origin, Revision
 from figloom.project.store.written import Record
 from figloom.project.workspace import Workspace, owning
 
@@ -67,11 +69,33 @@ async def catch_up(workspace: Workspace) -> None:
             workspace.tell(failure)
 
 
-async def concluded(workspace: Workspace, turn: Turn, landed: Landed) -> Turn:
+async def commit(
+    workspace: Workspace,
+    was: Revision,
+    message: str,
+    origin: Origin,
+    conclusion: Conclusion,
+    usage: Usage = NO_USAGE,
+    base: Revision | None = None,
+) -> Turn:
+    """Store the next revision after `base`, or else the current one, and tell what it did."""
+    landed = await land(workspace, (base or was).id, message, origin, conclusion, usage)
+    now, *branch = landed.revisions
+    turn = account_of_turn(workspace, was, now, conclusion.notes, *branch)
+    return await _concluded(workspace, turn, landed)
+
+
+async def checkout(workspace: Workspace, was: Revision, revision: int) -> Turn:
+    landed = await move_to(workspace, workspace.folder.tree.revision(revision))
+    return await _concluded(workspace, account_of_move(workspace, was, *landed.revisions), landed)
+
+
+async def _concluded(workspace: Workspace, turn: Turn, landed: Landed) -> Turn:
     """With any hand edit that was saved meanwhile. The turn is stored, so nothing may fail it."""
+    in_folder = replace(workspace, stage=None)
     try:
-        if edits := Publisher(workspace).edits():
-            await adopt(replace(workspace, stage=None), edits)
+        if edits := Publisher(in_folder).edits():
+            await adopt(in_folder, edits)
             turn = replace(turn, revision=workspace.head.current)
     except FigloomError as error:
         turn = replace(turn, notes=(*turn.notes, str(error)))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from figloom.core import limits
 from figloom.core.errors import InputError
-from figloom.project.stamps import stamp_of
+from figloom.project.stamps import stamp_at
 from figloom.project.store.folder import PLACEMENT_FILE, STORE_NAME, Folder
 
 
@@ -17,6 +17,16 @@ def figures_in(path: Path) -> list[Path]:
     if not found and not Folder(path).has_files:
         raise InputError(f"{path} is not a figure folder, and holds none.")
     return found or [path]
+
+
+def is_paper(path: Path) -> bool:
+    """A LaTeX file, an archive, or a folder with a paper's root file at its top."""
+    from figloom.sources.latex.project import is_document
+
+    if not path.is_dir():
+        return path.suffix.lower() in (".tex", ".zip", ".gz", ".tgz", ".tar")
+    sources = (each for each in path.glob("*.tex") if each.is_file() and not each.is_symlink())
+    return not is_figure(path) and any(is_document(limits.read_bytes(each)) for each in sources)
 
 
 def stores_in(path: Path) -> list[Path]:
@@ -44,6 +54,5 @@ def is_figure(path: Path) -> bool:
         return bool(folder.described) or not folder.is_free
     if not folder.has_files:
         return False
-    pictures = filter(Path.is_file, path.glob("figure.*"))
     has_mark = any((path / name).is_file() for name in (PLACEMENT_FILE, "plot-data.csv"))
-    return has_mark or any(stamp_of(limits.read_bytes(each)) for each in pictures)
+    return has_mark or any(map(stamp_at, path.glob("figure.*")))

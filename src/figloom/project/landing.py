@@ -25,20 +25,21 @@ class Landed:
     """Why, by the name of each file that does not show it yet."""
 
 
-def entry_after(
-    workspace: Workspace, parent: int, message: str, origin: Origin, usage: Usage = NO_USAGE
-) -> Entry:
-    number, current = workspace.folder.tree.numbering().turn, workspace.head.current
-    left = None if parent == current else current
-    return Entry(
-        id=number, parent=parent, message=message, origin=origin, usage=usage, kept_from=left
-    )
-
-
 async def land(
-    workspace: Workspace, entry: Entry, conclusion: Conclusion, taken: Sequence[Record] = ()
+    workspace: Workspace,
+    parent: int,
+    message: str,
+    origin: Origin,
+    conclusion: Conclusion,
+    usage: Usage = NO_USAGE,
+    taken: Sequence[Record] = (),
 ) -> Landed:
     """`workspace` is the one that it was drawn in. `taken` are the hand edits that it holds."""
+    first, current = workspace.folder.tree.numbering().turn, workspace.head.current
+    left = None if parent == current else current
+    entry = Entry(
+        id=first, parent=parent, message=message, origin=origin, usage=usage, kept_from=left
+    )
     conclusions = [conclusion, conclusion.branch] if conclusion.branch else [conclusion]
     revisions = [
         await _revision(workspace, entry, number, each)

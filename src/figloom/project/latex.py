@@ -16,7 +16,7 @@ def latex(folder: Path, medium: MediumName, brief: Brief, facts: Facts) -> str:
 
     picture = folder / f"figure.{CAPABILITIES[medium].print_suffix}"
     whole = facts.by_id.get(FIGURE_ID)
-    venue = str(whole.attributes.get("venue", brief.venue) or "") if whole else brief.venue
+    venue = str(facts.settings.get("venue", brief.venue) or "")
     width = whole.box.width if whole and whole.box else print_width(venue, brief.width)
     # Where the page is unknown this is safe, as figure* is an ordinary figure in one column.
     is_wide = width > print_width(venue, "column") + 1

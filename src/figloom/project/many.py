@@ -12,23 +12,13 @@ from figloom.project.access import Access
 from figloom.project.account import Turn
 from figloom.project.consistency import Shown, inconsistencies, unequal_drawn_type
 from figloom.project.conversation import Conversation
-from figloom.project.finding import figures_below, figures_in, is_figure
+from figloom.project.finding import figures_below, figures_in, is_paper
 from figloom.project.paper_file import PaperFile, paper_file_of, rename_in
 from figloom.project.renaming import Renaming, words_in
 from figloom.project.sources import has_panels
 from figloom.project.store.folder import Folder
 
 Results = dict[Path, Turn | FigloomError]
-
-
-def is_paper(path: Path) -> bool:
-    """A LaTeX file, an archive, or a folder with a paper's root file at its top."""
-    from figloom.sources.latex.project import is_document
-
-    if not path.is_dir():
-        return path.suffix.lower() in (".tex", ".zip", ".gz", ".tgz", ".tar")
-    sources = (each for each in path.glob("*.tex") if each.is_file() and not each.is_symlink())
-    return not is_figure(path) and any(is_document(limits.read_bytes(each)) for each in sources)
 
 
 async def check_all(targets: Sequence[Path], access: Access) -> list[Problem]:
@@ -55,13 +45,8 @@ async def _check_figures(folders: Sequence[Path], access: Access) -> list[Proble
             found = await talk.check()
             shown.append(Shown(path, await talk.drawing(), talk.renamed))
         except FigloomError as error:
-            found = [Problem(kind="unreadable", severity="error", message=str(error))]
-        problems += (
-            each.model_copy(update={"message": f"{path}: {each.message}"})
-            if each.kind != "paper_file"
-            else each
-            for each in found
-        )
+            found = [Problem.error("unreadable", str(error))]
+        problems += (each if each.kind == "paper_file" else each.about(path) for each in found)
     once = {each.message: each for each in problems}
     return [*once.values(), *inconsistencies(shown), *unequal_drawn_type(shown)]
 

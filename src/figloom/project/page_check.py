@@ -3,23 +3,23 @@
 import asyncio
 import math
 import posixpath
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from figloom.core import limits
 from figloom.core.errors import FigloomError, InputError
-from figloom.core.facts import FIGURE_ID, Problem
+from figloom.core.facts import Problem
 from figloom.core.words import abridged
 from figloom.project.access import Access
 from figloom.project.consistency import Shown, inconsistencies, type_sizes, unequal_type, usual_size
 from figloom.project.conversation import Conversation
 from figloom.project.finding import figures_below, is_figure
 from figloom.project.paper_file import PAPER_FILE, paper_file_of
-from figloom.project.printing import Placed, error, inches, placed, warning
+from figloom.project.printing import Placed, inches, placed
 from figloom.project.sources import project_of
-from figloom.project.stamps import NO_VERSION, stamp_of
+from figloom.project.stamps import NO_VERSION, stamp_at, stamp_of
 from figloom.project.store.folder import Folder as FigureFolder
 from figloom.sources.graphics import read_graphic
 from figloom.sources.latex.inclusions import NARROW, WIDE, Inclusion, Walk
@@ -78,7 +78,9 @@ class _Check:
         venue = find_venue(expander.venue or named_venue)
         if named_venue and find_venue(named_venue) != venue:
             message = f"{PAPER_FILE} names {named_venue}, but the paper's style is {venue.name}'s."
-            self.problems.append(warning("venue", f"{message} Change one, and run figloom update."))
+            self.problems.append(
+                Problem.warning("venue", f"{message} Change one, and run figloom update.")
+            )
         narrow, wide = (Walk(self.root, page, each).run(tokens) for each in (NARROW, WIDE))
         self.unknown["drawn"], self.unknown["input"] = wide.drawn_in, wide.unread
         pictures = []
@@ -91,11 +93,11 @@ class _Check:
                 self.unknown[picture.graphic.kind] += [picture.path] * (not picture.sizes)
         if not (wide.inclusions or wide.drawn_in):
             message = f"{self.root} includes no picture. Name the paper's root file."
-            self.problems.append(warning("undetermined", message))
+            self.problems.append(Problem.warning("undetermined", message))
         self.problems += [*_rows(pictures), *await self._disagreements(pictures)]
         for key, names in self.unknown.items():
             told = _UNKNOWN[key].replace("{}", abridged([*dict.fromkeys(names)], 12))
-            self.problems += [warning("undetermined", told)] * bool(names)
+            self.problems += [Problem.warning("undetermined", told)] * bool(names)
         return [*{each.message: each for each in self.problems}.values()]
 
     async def _picture(self, pair: tuple[Inclusion, Inclusion], venue: Venue) -> Placed | None:
@@ -111,13 +113,13 @@ class _Check:
             graphic = await asyncio.to_thread(read_graphic, converted or data, page_number)
         except InputError as failure:
             message = f"{path} is not checked: {failure.cause}. Export it again, as a PDF."
-            self.problems.append(warning("undetermined", message))
+            self.problems.append(Problem.warning("undetermined", message))
             return None
         picture = placed(path, graphic, pair, venue, figure.folder if figure else None)
         if figure and not picture.sizes and graphic.kind == "pdf":
             # Its type is outlined for the venue, but its drawing knows the sizes.
             drawing = await figure.drawing()
-            least = drawing.facts.by_id[FIGURE_ID].attributes.get("min_type_size") or 0
+            least = drawing.facts.settings.get("min_type_size") or 0
             sizes = type_sizes(drawing).items()
             picture.sizes.update({size: n for size, n in sizes if size >= float(least) - 0.05})
         return picture
@@ -138,7 +140,7 @@ class _Check:
             self.unknown["unnamed"].append(inclusion.name)
         else:
             message = f'{inclusion.within} includes "{inclusion.name}", which is missing.'
-            self.problems.append(error("missing_picture", f"{message} Correct the path."))
+            self.problems.append(Problem.error("missing_picture", f"{message} Correct the path."))
         return None
 
     async def _figure(self, path: str) -> Conversation | None:
@@ -158,17 +160,18 @@ class _Check:
                 self.figures[folder] = await Conversation.enter(folder, self.access)
                 found = await self.figures[folder].check()
                 self.problems += (
-                    each.model_copy(update={"message": f"{folder}: {each.message}"})
+                    each.about(folder)
                     for each in found
                     if each.severity == "error" or each.kind in ("unread_source", "edited_export")
                 )
         except FigloomError as failure:
-            self.problems.append(error("unreadable", f"{folder}: {failure}"))
+            self.problems.append(Problem.error("unreadable", f"{folder}: {failure}"))
             return None
         figure = self.figures[folder]
         if stamp and not is_own and stamp.fingerprint != figure.current.fingerprint:
-            message = f"{path} shows an earlier version of {folder}."
-            self.problems.append(error("stale", f"{message} Run: figloom export {folder} {file}"))
+            command = shlex.join(["figloom", "export", str(folder), str(file)])
+            message = f"{path} shows an earlier version of {folder}. Run: {command}"
+            self.problems.append(Problem.error("stale", message))
         return figure
 
     def _origin(self, fingerprint: str) -> Path | None:
@@ -176,8 +179,7 @@ class _Check:
         if fingerprint in ("", NO_VERSION) or not isinstance(self.files, Folder):
             return None
         for folder in figures_below(self.files.path):
-            own = folder / "figure.png"
-            stamp = stamp_of(limits.read_bytes(own)) if own.is_file() else None
+            stamp = stamp_at(folder / "figure.png")
             has_had = (
                 Conversation.exists(folder)
                 and FigureFolder(folder).tree.find(fingerprint) is not None
@@ -211,4 +213,4 @@ def _rows(pictures: Sequence[Placed]) -> Iterator[Problem]:
                 f"{abridged([each.path for each in row], 4)} stand in one row, "
                 f"{inches(spans[1][0])} wide, in a column of {inches(spans[1][1])}. Narrow them."
             )
-            yield error("too_wide", message)
+            yield Problem.error("too_wide", message)

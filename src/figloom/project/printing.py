@@ -38,14 +38,6 @@ _FONT_FAULTS = {
 }
 
 
-def error(kind: str, message: str) -> Problem:
-    return Problem(kind=kind, severity="error", message=message)
-
-
-def warning(kind: str, message: str) -> Problem:
-    return Problem(kind=kind, severity="warning", message=message)
-
-
 def inches(points: float) -> str:
     return f"{points / INCH:.2f}in"
 
@@ -79,7 +71,7 @@ class Placed:
 
     def problems(self) -> Iterator[Problem]:
         for each in (*self._type(), *self._bitmaps(), *self._fonts(), *self._width()):
-            yield each.model_copy(update={"message": f"{self.path}: {each.message}"})
+            yield each.about(self.path)
 
     def _type(self) -> Iterator[Problem]:
         least, scale = self.venue.min_type_size or LEAST_TYPE, self.largest.scale
@@ -103,7 +95,7 @@ class Placed:
             remedy = self._redrawing(self.largest.width)
         elif self.folder:
             remedy = f"Run: {self._command(f'make all text at least {least:g} pt')}"
-        yield error("small_type", message + remedy)
+        yield Problem.error("small_type", message + remedy)
 
     def _bitmaps(self) -> Iterator[Problem]:
         scale = min(each.scale for each in self.printed)
@@ -117,7 +109,8 @@ class Placed:
                 f"{PRINT_DPI / dpi:.1f} times as many pixels across"
                 f"{', or as a PDF if it is a drawing' * (what == 'it')}."
             )
-            yield (error if dpi < BLURRED_DPI else warning)("low_resolution", message)
+            make = Problem.error if dpi < BLURRED_DPI else Problem.warning
+            yield make("low_resolution", message)
 
     def _fonts(self) -> Iterator[Problem]:
         for fault, (told, remedy) in _FONT_FAULTS.items():
@@ -125,11 +118,11 @@ class Placed:
                 each.font or "unnamed" for each in self.graphic.words if each.fault == fault
             }:
                 message = f"it has {told} ({abridged(sorted(names), 4)}), which publishers refuse."
-                yield error(f"{fault}_font", f"{message} {remedy}")
+                yield Problem.error(f"{fault}_font", f"{message} {remedy}")
 
     def _width(self) -> Iterator[Problem]:
         pairs = [*zip(self.printed, self.inclusions, strict=True)]
-        for room, make in (("column", error), ("box", warning)):
+        for room, make in (("column", Problem.error), ("box", Problem.warning)):
             if all(box.width > getattr(place, room) + 0.5 for box, place in pairs):
                 width, most = pairs[1][0].width, getattr(pairs[1][1], room)
                 remedy = (
@@ -161,8 +154,8 @@ def placed(
     options = pair[0].options
     shown = _viewport(graphic.box, options)
     if options.get("clip", "false") != "false" and not math.isnan(shown.width + shown.height):
-        words = [each for each in graphic.words if _meet(each.box, shown)]
-        bitmaps = [each for each in graphic.bitmaps if _meet(each.box, shown)]
+        words = [each for each in graphic.words if each.box.overlaps(shown)]
+        bitmaps = [each for each in graphic.bitmaps if each.box.overlaps(shown)]
         graphic = replace(graphic, words=words, bitmaps=bitmaps)
     natural = Printed(*(side if side > 0 else UNKNOWN for side in (shown.width, shown.height)))
     narrow, wide = (reduce(lambda box, step: step(box), each.steps, natural) for each in pair)
@@ -170,7 +163,7 @@ def placed(
         narrow = wide = Printed(UNKNOWN, UNKNOWN, UNKNOWN)
     sizes: Counter[float] = Counter()
     for each in graphic.words:
-        if not each.is_script and _meet(each.box, graphic.box) and re.search(r"\w|^$", each.text):
+        if not each.is_script and each.box.overlaps(graphic.box) and re.search(r"\w|^$", each.text):
             sizes[round(each.size, 1)] += len(each.text.strip()) or 1
     return Placed(path, graphic, pair, (narrow, wide), venue, folder, sizes)
 
@@ -185,8 +178,3 @@ def _viewport(whole: Rect, options: Mapping[str, str]) -> Rect:
     if key == "trim":
         return Rect(whole.left + left, whole.top + low, whole.right - right, whole.bottom - high)
     return Rect(left, low, right, high)
-
-
-def _meet(one: Rect, other: Rect) -> bool:
-    across = one.left < other.right and other.left < one.right
-    return across and one.top < other.bottom and other.top < one.bottom

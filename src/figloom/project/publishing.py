@@ -104,13 +104,13 @@ class Publisher:
                 continue
             if _is_figlooms(data) or self.workspace.head.published not in (None, revision.id):
                 message = f"{path.name} does not show version {revision.id}, the current one."
-                yield Problem(kind="stale", severity="error", message=message)
+                yield Problem.error("stale", message)
             else:
                 message = (
                     f"{path.name} is not as figloom wrote it, and may not show the current "
                     "version. Delete it to have it drawn again."
                 )
-                yield Problem(kind="edited_export", severity="warning", message=message)
+                yield Problem.warning("edited_export", message)
 
     def write(self, revision: Revision, pictures: Mapping[str, bytes]) -> dict[str, str]:
         """Of a stored revision, so this never raises: it returns each failure, by file name."""

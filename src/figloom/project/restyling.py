@@ -1,8 +1,6 @@
 """Writing the paper's look into a figure's description, where no request says otherwise."""
 
-import asyncio
 import json
-import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +9,6 @@ from pydantic import BaseModel
 
 from figloom.core.drawing import Drawing
 from figloom.core.facts import FIGURE_ID, Element, Facts, Scalar
-from figloom.ledger.pins import AttributePin, Pin
 from figloom.ledger.requests import Ledger, Request, Status
 from figloom.ledger.subjects import is_unset
 from figloom.media.capabilities import CAPABILITIES
@@ -19,8 +16,7 @@ from figloom.media.protocol import Medium
 from figloom.plotting.runner.words import name_key, renamed
 from figloom.project.paper_file import PAPER_FILE, NameStyle, PaperStyle
 from figloom.project.sources import Remembered
-from figloom.style.colors import HUES
-from figloom.style.venues import find_venue, print_width
+from figloom.style.venues import find_venue
 
 _NO_STYLE = NameStyle()
 
@@ -36,6 +32,7 @@ class Restyling:
     remembered: Remembered = field(default_factory=Remembered)
     ledger: Ledger = ()
     folder: str = ""
+    """As it is written in a command."""
     notes: list[str] = field(default_factory=list)
     """What stays unlike the paper, and why."""
 
@@ -71,7 +68,7 @@ class Restyling:
         kept = f"{facts.name(key)} keeps the {name.replace('line_style', 'dash')} {shown}"
         kept = f"Unlike {PAPER_FILE} ({wanted}), {kept}"
         if standing:
-            command = f"figloom requests {shlex.quote(self.folder)} --drop {standing.id}"
+            command = f"figloom requests {self.folder} --drop {standing.id}"
             self.notes.append(
                 f'{kept}, as {standing.id} "{standing.text}" asks. To give that up, run {command} '
                 "and update again."
@@ -204,70 +201,3 @@ def _forbids(request: Request, element: Element, name: str, value: Scalar, facts
     changed = element.model_copy(update={"attributes": element.attributes | {name: value}})
     after = Facts(elements=tuple(changed if each is element else each for each in facts.elements))
     return any(pin.holds(facts) and not pin.holds(after) for pin in request.pins)
-
-
-def on_new_page(ledger: Ledger, before: Facts, after: Facts) -> Ledger:
-    """To be one column wide is to be as wide as the new venue's column."""
-    if FIGURE_ID not in before.by_id:
-        return ledger
-    was, now = (facts.by_id[FIGURE_ID].attributes for facts in (before, after))
-
-    def moved(pin: Pin) -> Pin:
-        match pin:
-            case AttributePin(of="figure", name="width", relation="is") if pin.holds(before):
-                return pin.model_copy(update={"value": now.get("width")})
-        return pin
-
-    if was.get("venue") == now.get("venue"):
-        return ledger
-    return tuple(each.model_copy(update={"pins": tuple(map(moved, each.pins))}) for each in ledger)
-
-
-async def most_faithful(medium: Medium, drawing: Drawing, ledger: Ledger) -> Drawing:
-    """A layout at a new width knows nothing of the requests, so the others are tried too."""
-
-    def faults(each: Drawing) -> tuple[int, int]:
-        pins = (pin for request in ledger if request.is_guarded for pin in request.pins)
-        return sum(not pin.holds(each.facts) for pin in pins), len(each.errors)
-
-    if not faults(drawing)[0]:
-        return drawing
-    others = await medium.layouts(drawing, (), None)
-    return await asyncio.to_thread(min, [drawing, *others], key=faults)
-
-
-async def told_apart(medium: Medium, before: Facts, drawing: Drawing) -> Drawing:
-    """A new series may land on a colour that was asked for. It is given one that is free."""
-    if not CAPABILITIES[medium.name].plots_data:
-        return drawing
-    from figloom.plotting.script import Script
-
-    def colors(facts: Facts) -> dict[str, Scalar]:
-        series = (each for each in facts.elements if each.kind == "series" and each.label)
-        return {each.id: each.attributes.get("color") for each in series}
-
-    script, was, now = Script.parse(drawing.description), colors(before), colors(drawing.facts)
-    names = script.settings.model_dump(exclude_none=True).get("names", {})
-    taken = [look.get("color") for look in names.values()]
-    named = {name_key(name) for name, look in names.items() if "color" in look}
-    asked = [now[key] for key in now if "color" in script.overrides.get(key, {})]
-    free, moved = (hue for hue in HUES if hue not in (*now.values(), *taken)), {}
-    for each in (drawing.facts.by_id[key] for key in now if now[key] != was.get(key)):
-        is_set = "color" in script.overrides.get(each.id, {}) or name_key(each.label) in named
-        if now[each.id] in asked and not is_set and (hue := next(free, None)):
-            moved[each.label] = names.get(each.label, {}) | {"color": hue}
-    if not moved:
-        return drawing
-    patch: list[Any] = [_setting(FIGURE_ID, {"names": names | moved})]
-    return await medium.draw(medium.revise(drawing.description, patch), drawing)
-
-
-def environment_notes(before: Facts, after: Facts) -> list[str]:
-    def is_wide(facts: Facts) -> bool:
-        whole = facts.by_id[FIGURE_ID].attributes
-        column = print_width(str(whole.get("venue") or ""), "column")
-        return float(whole.get("width") or 0) > column + 1
-
-    if FIGURE_ID not in before.by_id or is_wide(before) or not is_wide(after):
-        return []
-    return ["It now spans both columns: put it in a figure*, or refine it to be one column wide."]

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from figloom.core import limits
 from figloom.core.drawing import ExportOptions
 from figloom.core.errors import InputError
 from figloom.core.files import write_file
@@ -17,10 +16,9 @@ from figloom.ledger.hand_edits import hand_edit
 from figloom.media.capabilities import CAPABILITIES
 from figloom.media.formats import MERGED_SUFFIXES
 from figloom.media.vector import sheets
-from figloom.project.account import Turn, account_of_turn
-from figloom.project.editing import concluded
-from figloom.project.landing import entry_after, land
-from figloom.project.stamps import stamp_of
+from figloom.project.account import Turn
+from figloom.project.editing import commit
+from figloom.project.stamps import stamp_at
 from figloom.project.store.folder import Folder
 from figloom.project.store.revision import Origin, Revision, digest_of
 from figloom.project.workspace import Workspace
@@ -94,16 +92,15 @@ async def _landed(
         message, conclusion = hand_edit(
             current.drawing, current.ledger, numbering, drawing, heading
         )
-        entry = entry_after(workspace, current.id, message, Origin.HAND_EDIT)
-        landed = await land(held, entry, conclusion)
-    return await concluded(workspace, account_of_turn(current, landed.revisions[0], notes), landed)
+        conclusion = replace(conclusion, notes=notes)
+        return await commit(held, current, message, Origin.HAND_EDIT, conclusion)
 
 
 async def _origin(
     workspace: Workspace, file: Path, pages: sheets.Pages
 ) -> tuple[_Origin, list[str]]:
     """The version that its stamp names or, if a program dropped that, the one it is most like."""
-    tree, stamp = workspace.folder.tree, stamp_of(limits.read_bytes(file))
+    tree, stamp = workspace.folder.tree, stamp_at(file)
     stamped = tree.find(stamp.fingerprint) if stamp else None
     if stamp and stamped is None:
         raise InputError(
@@ -140,6 +137,5 @@ def _likeliest(workspace: Workspace, numbers: list[int], pages: list[Sheet]) -> 
         labels = (each.label for each in revision.drawing.facts.elements)
         return len(shown ^ {word for label in labels for word in label.split()})
 
-    return sorted(map(workspace.folder.tree.revision, numbers), key=unlikeness)[
-        :_MOST_VERSIONS_TRIED
-    ]
+    revisions = sorted(map(workspace.folder.tree.revision, numbers), key=unlikeness)
+    return revisions[:_MOST_VERSIONS_TRIED]

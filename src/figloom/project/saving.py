@@ -10,7 +10,7 @@ from figloom.core.drawing import Exported
 from figloom.core.errors import FigloomError, InputError
 from figloom.core.files import write_file
 from figloom.project.publishing import UNSTAMPED
-from figloom.project.stamps import stamp_of, stamped
+from figloom.project.stamps import stamp_at, stamp_of, stamped
 from figloom.project.store.folder import Folder
 from figloom.project.store.revision import digest_of
 from figloom.project.store.written import Record
@@ -73,7 +73,7 @@ def is_replaceable(path: Path, new: bytes, known: Collection[str] = ()) -> bool:
 
 def _refusal(path: Path, folder: Folder | None) -> InputError:
     cause = "is not as figloom wrote it"
-    if stamp := stamp_of(limits.read_bytes(path)):
+    if stamp := stamp_at(path):
         version = folder.tree.find(stamp.fingerprint) if folder else None
         cause = "was edited after its export" + f" from version {version}" * (version is not None)
     return InputError(

@@ -13,7 +13,7 @@ from pydantic import Field, ValidationError
 from figloom.core import limits
 from figloom.core.brief import Brief
 from figloom.core.errors import InputError
-from figloom.core.facts import FIGURE_ID, Problem
+from figloom.core.facts import Problem
 from figloom.core.files import write_file
 from figloom.core.markers import require_resolved
 from figloom.core.values import Value, faults_of
@@ -76,10 +76,8 @@ def _copied(paths: Sequence[Path], names: Iterable[str]) -> dict[str, bytes]:
 
 def _figure(paths: Sequence[Path], names: Iterable[str]) -> dict[str, bytes]:
     """What another figure is drawn from, in the subfolder of its panel."""
-    folder, home = (
-        Folder(paths[0]),
-        min(map(PurePosixPath, names), key=lambda n: len(n.parts)).parent,
-    )
+    folder = Folder(paths[0])
+    home = min(map(PurePosixPath, names), key=lambda name: len(name.parts)).parent
     if not (medium := folder.described):
         raise InputError(f"{folder.path} is not a figure folder.")
     described = folder.file(DESCRIPTION_FILES[medium])
@@ -156,8 +154,8 @@ def brief_of(workspace: Workspace, revision: Revision) -> Brief:
     with suppress(InputError):  # `check` and `update` tell of it.
         paper = remembered_by(workspace, revision)
     now: dict[str, object] = {"intent": renamed(brief.intent, paper.renamed)}
-    if paper.style.venue and (whole := revision.drawing.facts.by_id.get(FIGURE_ID)):
-        now["venue"] = whole.attributes.get("venue")
+    if paper.style.venue and (settings := revision.drawing.facts.settings):
+        now["venue"] = settings.get("venue")
     return brief.model_copy(update=now)
 
 
@@ -176,7 +174,7 @@ def located(workspace: Workspace, source: Source) -> list[Path]:
     """A folder may come from someone else, so it cannot send figloom just anywhere."""
     folder = workspace.folder.path
     paths = [Path(os.path.normpath(folder.resolve() / each)) for each in source.paths]
-    remedy = f"Name it with: figloom update {folder} --data FILE"
+    remedy = f"Name it with: figloom update {workspace.folder.quoted} --data FILE"
     for path, name in zip(paths, source.paths, strict=True):
         if not _may_read(workspace, path):
             raise InputError(
@@ -187,10 +185,12 @@ def located(workspace: Workspace, source: Source) -> list[Path]:
     return paths
 
 
-def figure_sources(workspace: Workspace, revision: Revision) -> list[Path]:
-    """The figures that its panels come from, as far as they can be read."""
+def readable_paths(
+    workspace: Workspace, revision: Revision, kind: Kind | None = None
+) -> list[Path]:
+    """Of its sources, or of those of one kind."""
     paths = []
-    for source in (each for each in sources_of(workspace, revision) if each.kind == "figure"):
+    for source in (each for each in sources_of(workspace, revision) if kind in (None, each.kind)):
         with suppress(InputError):
             paths += located(workspace, source)
     return paths
@@ -209,13 +209,13 @@ def has_panels(folder: Path) -> bool:
 def stale_sources(workspace: Workspace, revision: Revision) -> Iterator[Problem]:
     """Also those of the figures that its panels come from."""
     yield from _stale(workspace, revision)
-    for path in figure_sources(workspace, revision):
+    for path in readable_paths(workspace, revision, "figure"):
         with suppress(InputError):
             member = Workspace(Folder(path), workspace.access)
             if any(each.kind == "stale" for each in _stale(member, member.current)):
                 message = f"The sources of {path.name} changed after the figure was drawn."
-                remedy = f"Run: figloom update {workspace.folder.path}"
-                yield Problem(kind="stale", severity="error", message=f"{message} {remedy}")
+                remedy = f"Run: figloom update {workspace.folder.quoted}"
+                yield Problem.error("stale", f"{message} {remedy}")
 
 
 def _stale(workspace: Workspace, revision: Revision) -> Iterator[Problem]:
@@ -224,16 +224,16 @@ def _stale(workspace: Workspace, revision: Revision) -> Iterator[Problem]:
             paths = located(workspace, source)
         except InputError as error:
             message = f"{error.cause} {error.remedy}"
-            yield Problem(kind="unread_source", severity="warning", message=message)
+            yield Problem.warning("unread_source", message)
             continue
         try:
             if digests_of(READERS[source.kind](paths, source.gives)) == source.gives:
                 continue
-            remedy = f"Run: figloom update {workspace.folder.path}"
+            remedy = f"Run: figloom update {workspace.folder.quoted}"
         except InputError as error:
             remedy = error.cause
         message = f"{listed(source.paths)} changed after the figure was drawn. {remedy}"
-        yield Problem(kind="stale", severity="error", message=message)
+        yield Problem.error("stale", message)
 
 
 def _may_read(workspace: Workspace, path: Path) -> bool:

@@ -9,8 +9,10 @@ import struct
 import zlib
 from collections.abc import Callable
 from hashlib import sha256
+from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
+from figloom.core import limits
 from figloom.core.frozen import frozen
 
 NO_VERSION = "0" * 16
@@ -52,6 +54,10 @@ def stamp_of(data: bytes) -> Stamp | None:
     except (BadZipFile, KeyError, zlib.error):
         return None
     return found and Stamp(found[1].decode(), is_intact=False)
+
+
+def stamp_at(path: Path) -> Stamp | None:
+    return stamp_of(limits.read_bytes(path)) if path.is_file() else None
 
 
 def _seal(data: bytes, start: int) -> bytes:

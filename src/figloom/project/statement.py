@@ -47,14 +47,8 @@ def _own(workspace: Workspace) -> str:
     head, journal, tree = workspace.head, workspace.folder.journal, workspace.folder.tree
     first, *turns = _ancestry(tree, head.current)
     # All the candidates of a draft share the calls of revision 0, and a branch those of its turn.
-    paid = [
-        0,
-        *(
-            each.id if each.usage.calls else each.id - 1
-            for each in turns
-            if each.origin is Origin.MODEL
-        ),
-    ]
+    paid = {0, *(each.id for each in turns if each.usage.calls)}
+    paid |= {each.id - 1 for each in turns if each.origin is Origin.MODEL and not each.usage.calls}
     models = sorted({model for revision in paid for model in journal.models_of(revision)})
     called = [model for model in models if model != AGENT]
     if first.origin is Origin.CLONE:

@@ -1,13 +1,31 @@
-"""What differs between two states of a table, in words."""
+"""What differs between the inputs of two revisions, in words."""
 
 import csv
 import io
 from collections import Counter
 
 from figloom.core.words import listed
+from figloom.project.sources import REMARKS_FILE
+from figloom.project.store.folder import PLACEMENT_FILE, SOURCES_FILE
+from figloom.project.store.revision import Revision
+from figloom.project.workspace import Workspace
 
 MOST_LINES = 12
 _Row = dict[str, str]
+
+
+def input_changes(workspace: Workspace, was: Revision, now: Revision) -> list[str]:
+    lines = []
+    for name in sorted(was.inputs.keys() | now.inputs.keys()):
+        old, new = was.inputs.get(name), now.inputs.get(name)
+        if name.endswith((SOURCES_FILE, REMARKS_FILE, PLACEMENT_FILE)):
+            continue
+        if old and new and old != new and name.endswith(".csv"):
+            told = table_changes(workspace.stored(name, old), workspace.stored(name, new))
+            lines += [line if name == "plot-data.csv" else f"{name}: {line}" for line in told]
+        elif old != new:
+            lines.append(f"{name} {'changed' if old and new else 'is new' if new else 'is gone'}")
+    return lines
 
 
 def table_changes(before: bytes, after: bytes) -> list[str]:
@@ -70,9 +88,8 @@ def _named(rows: list[_Row], keys: list[str]) -> dict[str, _Row]:
         parts = (row[k] if isinstance(_value(row[k]), str) else f"{k} {row[k]}" for k in keys)
         name = ", ".join(parts)
         seen[name] += 1
-        named[f'"{name}"' + f" #{seen[name]}" * (seen[name] > 1) if keys else f"#{seen[name]}"] = (
-            row
-        )
+        repeat = f" #{seen[name]}" if seen[name] > 1 else ""
+        named[f'"{name}"{repeat}' if keys else f"#{seen[name]}"] = row
     return named
 
 

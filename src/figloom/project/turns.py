@@ -32,14 +32,13 @@ from figloom.offline.commands import (
     plan_edit,
     plan_keep,
 )
-from figloom.project.account import Turn, account_of_move, account_of_turn
+from figloom.project.account import Turn
 from figloom.project.consent import require_consent, require_consent_to_panels
-from figloom.project.editing import concluded
-from figloom.project.landing import NO_USAGE, entry_after, land, move_to
+from figloom.project.editing import checkout, commit
+from figloom.project.landing import NO_USAGE
 from figloom.project.sources import brief_of, profile_of
 from figloom.project.store.folder import SOURCES_FILE
 from figloom.project.store.revision import Origin, Revision
-from figloom.project.update import input_changes
 from figloom.project.workspace import Workspace
 
 TIDY = "Tidy the layout"
@@ -143,11 +142,7 @@ class Turns:
         return await self.checkout(self.current.before)
 
     async def checkout(self, revision: int) -> Turn:
-        target = self.workspace.folder.tree.revision(revision)
-        landed = await move_to(self.workspace, target)
-        turn = account_of_move(self.current, landed.revisions[0])
-        changes = (*input_changes(self.workspace, self.current, target), *turn.changes)
-        return await concluded(self.workspace, replace(turn, changes=changes), landed)
+        return await checkout(self.workspace, self.current, revision)
 
     async def drop(self, request_id: str) -> Turn:
         wanted = "r" + request_id.strip().lower().removeprefix("r")
@@ -246,11 +241,7 @@ class Turns:
         if carried := self._brought_along(base, outcome):
             ledger = sorted([*outcome.ledger, *carried], key=lambda each: each.number)
             outcome = replace(outcome, ledger=tuple(ledger))
-        entry = entry_after(self.workspace, base.id, message, origin, usage)
-        landed = await land(self.workspace, entry, outcome)
-        now, *branch = landed.revisions
-        turn = account_of_turn(self.current, now, outcome.notes, *branch)
-        return await concluded(self.workspace, turn, landed)
+        return await commit(self.workspace, self.current, message, origin, outcome, usage, base)
 
     def _brought_along(self, base: Revision, outcome: Conclusion) -> list[Request]:
         """On going back, the later requests that what was kept still meets."""

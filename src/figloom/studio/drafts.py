@@ -66,9 +66,7 @@ class DraftForm(Value):
                 candidates=self.candidates,
             )
         chart = self.chart.or_none()
-        if not self.caption.strip() and not chart:
-            raise InputError("Nothing says what to plot.", "Write a caption, or choose the values.")
-        brief = self.page.brief(caption=self.caption).model_copy(update={"chart": chart})
+        brief = self.page.plot_brief(self.caption, chart, "Write a caption, or choose the values.")
         return Draft(brief=brief, medium="plot", candidates=1 if chart else self.candidates)
 
 

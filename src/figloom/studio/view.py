@@ -1,7 +1,7 @@
 """A figure folder, as the page shows it."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from figloom.ledger.requests import Request, Status
 from figloom.media.capabilities import CAPABILITIES, Capabilities
 from figloom.media.formats import exports_of
 from figloom.project import Conversation, Turn
-from figloom.project.account import account_of_turn
 from figloom.project.latex import latex
 from figloom.project.store.folder import Folder
 from figloom.project.store.revision import Entry, Origin, Revision, digest_of
@@ -185,8 +184,7 @@ class Viewer:
 def _exchange(talk: Conversation, was: Revision | None, now: Revision) -> Exchange:
     turn = Turn(now.id, notes=now.drawing.notes)
     if was:
-        turn = account_of_turn(was, now)
-        turn = replace(turn, changes=(*talk.input_changes(was, now), *turn.changes))
+        turn = talk.account(was, now)
     return Exchange(
         revision=now.id,
         message=_message(now),

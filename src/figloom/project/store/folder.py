@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import shlex
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -55,6 +56,11 @@ class Folder:
             return own
         changed = (own / _DATABASE).stat().st_mtime_ns if (own / _DATABASE).is_file() else None
         return Path(_copy_of(own.resolve(), changed).name)
+
+    @property
+    def quoted(self) -> str:
+        """For a command that the user is told to run."""
+        return shlex.quote(str(self.path))
 
     @property
     def tree(self) -> Tree:

@@ -1,8 +1,6 @@
 """Model calls, kept in SQLite."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -77,8 +75,7 @@ def _whole(stored: str | bytes, first: list[str]) -> str:
     return "\n".join(first[each] if isinstance(each, int) else each for each in lines)
 
 
-@contextmanager
-def open_journal(path: Path) -> Iterator[StoredJournal]:
+def open_journal(path: Path) -> StoredJournal:
     """A journal that belongs to no figure."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    yield StoredJournal(path)
+    return StoredJournal(path)
