@@ -8,12 +8,13 @@ from figloom.agents.guarded.candidate import Candidate
 from figloom.agents.guarded.findings import critic_remarks
 from figloom.agents.guarded.proposals import Edit
 from figloom.core.stops import Stop
-from figloom.core.words import listed
+from figloom.core.words import abridged, listed
 from figloom.ledger.audit import Baseline, audit
 from figloom.ledger.conclusion import Conclusion
 from figloom.ledger.requests import Request, Status
 
 PRESENTATION = {"better": 1, "same": 0, "worse": -1}
+NAMES_TOLD = 12
 
 
 class Rank(NamedTuple):
@@ -128,7 +129,8 @@ def _made_room(candidate: Candidate) -> Iterator[str]:
         return
     reported = {change.name for change in candidate.strays}
     if names := [name for name in candidate.dropped if name not in reported]:
-        yield f'Dropped for room, or as outdated: {listed(names)}. You can say "bring it back".'
+        told = abridged(names, NAMES_TOLD)
+        yield f'Dropped for room, or as outdated: {told}. You can say "bring it back".'
     spared = (each for each in candidate.audit.strays if each not in candidate.strays)
     if adjusted := dict.fromkeys(change.name for change in spared if change.kind != "removed"):
         yield f"Adjusted to fit the change: {listed(adjusted)}."
