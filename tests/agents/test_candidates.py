@@ -11,7 +11,7 @@ from figloom.agents.drafting.contact_sheet import contact_sheet
 from figloom.core.errors import InputError, QuotaError, RefusalError
 from figloom.core.events import ignore
 from figloom.media import open_medium
-from figloom.project.draft import draft
+from figloom.project.drafts.candidates import draft
 from tests.support.agents import BRIEF, DOCUMENT, run_draft, write_pool
 from tests.support.providers import Fault
 from tests.support.scripted import plain_picture

@@ -141,7 +141,7 @@ def test_a_dear_run_without_a_cap_asks_at_a_terminal(
     run, server, monkeypatch, answer, flags, starts
 ):
     monkeypatch.setattr(
-        "figloom.cli.bench_running.estimate", lambda *_: {"all": Usage(known_cost=80)}
+        "figloom.cli.bench.runner.estimate", lambda *_: {"all": Usage(known_cost=80)}
     )
     monkeypatch.setattr("sys.stdin", io.StringIO(answer))
     for stream in (sys.stdin, sys.stderr):

@@ -19,7 +19,7 @@ from figloom.diagram.scene.shapes import Image, Path
 from figloom.diagram.scene.tracing import path_of
 from figloom.diagram.spec.notation import document_from
 from figloom.diagram.spec.patch import apply_patch
-from figloom.project import inert
+from figloom.project.store import inert
 from figloom.style.theme import load_theme
 from tests.support.diagrams import (
     SAMPLES,

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from figloom.core.brief import Brief
 from figloom.core.facts import Element, Facts
-from figloom.project.latex import latex
+from figloom.project.exports.latex import latex
 
 
 def test_alt_text_has_whole_words_and_no_bare_signs():

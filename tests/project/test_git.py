@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import figloom
-from figloom.project.merging import merged
+from figloom.project.revisions.three_way import merged
 from tests.support.figures import DOCUMENT
 from tests.support.folders import color_in, kinds, paint, rewrite, text_in
 

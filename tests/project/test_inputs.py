@@ -9,8 +9,8 @@ from PIL import Image
 
 import figloom
 from figloom.project import Conversation
+from figloom.project.inputs.changes import table_changes
 from figloom.project.store import tree
-from figloom.project.table_changes import table_changes
 from tests.support.commands import run
 from tests.support.figures import critic, edit, pinned, setting, tell
 from tests.support.folders import color_in, kinds, paint, rewrite, text_in

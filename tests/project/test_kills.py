@@ -10,7 +10,7 @@ import pytest
 
 import figloom
 from figloom.media.ids import svg_with_exported_ids
-from figloom.project.stamps import stamped
+from figloom.project.store.stamps import stamped
 from tests.support.figures import DOCUMENT, SOURCE, critic, edit, pinned, setting, start
 from tests.support.providers import Fault, ProviderServer
 

@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 import figloom
-from figloom.project.stamps import stamp_of
+from figloom.project.store.stamps import stamp_of
 from tests.support.folders import kinds, paint, rewrite, text_in
 
 FORMATS = ["svg", "pdf", "png", "jpg", "tif", "pptx", "drawio", "tex", "txt"]

@@ -18,7 +18,7 @@ from figloom.media import open_medium
 from figloom.plotting import process, trust
 from figloom.plotting.errors import UntrustedCode
 from figloom.project import Conversation
-from figloom.project.finding import figures_in
+from figloom.project.store.figures import figures_in
 from tests.support import consumers
 from tests.support.commands import run
 

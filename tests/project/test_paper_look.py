@@ -9,7 +9,7 @@ import pytest
 import figloom
 from figloom.plotting.runner.words import renamed
 from figloom.project import Conversation
-from figloom.project.paper_file import paper_file_of
+from figloom.project.inputs.paper_file import paper_file_of
 from tests.support.commands import run
 from tests.support.folders import rewrite, text_in
 

@@ -2,7 +2,7 @@ import pytest
 
 from figloom.agents.briefing.showing import show_brief
 from figloom.core.errors import InputError
-from figloom.project.briefing import Page
+from figloom.project.drafts.page import Page
 from figloom.sources.excerpt import choose
 from figloom.sources.paper import read_paper
 from tests.support import papers

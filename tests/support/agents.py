@@ -16,7 +16,7 @@ from figloom.core.brief import Brief
 from figloom.core.events import Notice
 from figloom.media import open_medium
 from figloom.models.connect import connect
-from figloom.project.draft import draft
+from figloom.project.drafts.candidates import draft
 from tests.support.providers import ProviderServer
 from tests.support.scripted import plain_picture
 

@@ -23,7 +23,7 @@ from figloom.core.errors import InputError
 from figloom.core.events import Notice
 from figloom.project import Conversation
 from figloom.project.store.folder import Folder
-from figloom.project.tasks import Tasks
+from figloom.project.tasks.pauses import Tasks
 
 DEFAULT_PARENT = Path("figures")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".jsonl")
@@ -143,13 +143,13 @@ def compose(
     **options: Unpack[PageOptions],
 ) -> Figure:
     """Join figure folders, pictures, one-page PDFs and SVGs into one figure with panels."""
-    from figloom.project import composing
+    from figloom.project import composition
 
     require_known(options, PageOptions)
-    joining = composing.compose(
+    joining = composition.compose(
         _folder(out, Path("panels"), caption),
         paths_of(panels),
-        composing.Composition(rows, titles, row_titles, column_titles, letters, share_legend),
+        composition.Composition(rows, titles, row_titles, column_titles, letters, share_legend),
         page_of(options),
         caption,
         access_of(options),

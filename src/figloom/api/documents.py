@@ -14,7 +14,7 @@ from figloom.core.files import write_file
 from figloom.media import formats, open_medium
 from figloom.media.protocol import Medium
 from figloom.project import Access, Conversation
-from figloom.project.saving import UNDRAWN, Export, save_all
+from figloom.project.exports.files import UNDRAWN, Export, save_all
 from figloom.project.store.revision import fingerprint_of
 
 

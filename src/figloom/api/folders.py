@@ -10,8 +10,8 @@ from figloom.core.errors import FigloomError
 from figloom.core.events import Emit, ignore
 from figloom.core.facts import Problem
 from figloom.project import Access, Turn
-from figloom.project.finding import is_paper
-from figloom.project.many import Results, check_all, rename_all, update_all
+from figloom.project.paper.batch import Results, check_all, rename_all, update_all
+from figloom.project.store.figures import is_paper
 
 
 def check(

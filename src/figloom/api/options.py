@@ -13,7 +13,7 @@ from figloom.core.events import Emit, ignore
 from figloom.core.values import Value, faults_of
 from figloom.models.settings import load_settings
 from figloom.project import Access
-from figloom.project.briefing import Page
+from figloom.project.drafts.page import Page
 
 Settings = TypeVar("Settings", bound=Value)
 

@@ -7,7 +7,7 @@ from figloom.api.figure import Figure
 from figloom.core.events import Emit, ignore
 from figloom.core.task import Task
 from figloom.project import Access, Conversation, Turn
-from figloom.project.resuming import Resumer, Step
+from figloom.project.resumer import Resumer, Step
 
 
 def task(

@@ -55,7 +55,7 @@ COMMANDS = {
         "polish": ("styles:polish", "Have an image model tidy an existing picture."),
         "style-guide": ("styles:style_guide", "Write a style guide from a folder of figures."),
         "doctor": ("doctor:doctor", "Say what is set up and what is missing."),
-        "bench": ("bench:app", "Run and report the benchmark."),
+        "bench": ("bench.commands:app", "Run and report the benchmark."),
     },
 }
 

@@ -17,7 +17,7 @@ from figloom.core.chart import Aggregate, Kind, Log, Sort
 from figloom.core.errors import InputError
 from figloom.core.facts import misstates_data
 from figloom.core.stops import Stop
-from figloom.project.creation import CONTACT_SHEET
+from figloom.project.drafts.beginning import CONTACT_SHEET
 
 Caption = Annotated[str | None, Parameter(alias="-c", help="What the figure should show.")]
 Out = Annotated[

@@ -14,7 +14,7 @@ from figloom.cli.consent import on_figure, with_consent
 from figloom.cli.options import FigureFolder, Json, TrustCode
 from figloom.cli.output import print_json, progress, say
 from figloom.media.formats import exports_of, listed, readable
-from figloom.project.finding import figures_below, figures_in, is_paper
+from figloom.project.store.figures import figures_below, figures_in, is_paper
 
 File = Annotated[
     Path,

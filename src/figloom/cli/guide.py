@@ -11,8 +11,8 @@ from figloom.core.errors import InputError
 from figloom.core.files import write_file
 from figloom.library.style_guides import FigureKind
 from figloom.mcp.handbook import handbook
-from figloom.project.briefing import Page
-from figloom.project.sources import staged_tables
+from figloom.project.drafts.page import Page
+from figloom.project.inputs.sources import staged_tables
 
 SKILL_HOMES = (Path(".claude/skills"), Path(".agents/skills"))
 

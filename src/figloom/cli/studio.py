@@ -14,8 +14,8 @@ from figloom.api.event_loop import wait_for
 from figloom.cli.options import NO_MODEL_OPTIONS, ModelOptions, TrustCode
 from figloom.cli.output import progress, say, warn
 from figloom.project import Access
-from figloom.project.finding import is_figure
-from figloom.project.many import enter_clones
+from figloom.project.paper.batch import enter_clones
+from figloom.project.store.figures import is_figure
 from figloom.studio.launch import Launch
 from figloom.studio.server import Studio
 

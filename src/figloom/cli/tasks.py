@@ -15,7 +15,7 @@ from figloom.cli.output import print_json, progress, say, show_task, warn
 from figloom.core import limits
 from figloom.core.errors import InputError
 from figloom.project.store.folder import Folder
-from figloom.project.tasks import Tasks
+from figloom.project.tasks.pauses import Tasks
 
 
 def task(

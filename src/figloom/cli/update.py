@@ -13,7 +13,7 @@ from figloom.cli.consent import with_consent
 from figloom.cli.options import Json, TrustCode
 from figloom.cli.output import print_json, progress, say, warn
 from figloom.project import Access, Turn
-from figloom.project.many import Results, rename_all, update_all
+from figloom.project.paper.batch import Results, rename_all, update_all
 
 
 def update(

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from figloom.project.briefing import Page
+from figloom.project.drafts.page import Page
 from figloom.style.venues import VENUES
 
 Objects = Sequence[dict[str, Any]]

@@ -34,7 +34,7 @@ from figloom.mcp.parameters import (
 )
 from figloom.models.settings import AGENT, ModelSettings
 from figloom.project import Conversation, Turn
-from figloom.project.resuming import Resumer, Step
+from figloom.project.resumer import Resumer, Step
 
 AS_AGENT = ModelSettings(model=AGENT)
 LONGEST_WAIT_SECONDS = 50

@@ -33,11 +33,11 @@ from figloom.mcp.parameters import (
     page_of,
 )
 from figloom.media.formats import MERGED_SUFFIXES, exports_of, listed
-from figloom.project import Conversation, Turn, composing
-from figloom.project.briefing import files_named_in
-from figloom.project.finding import figures_below, figures_in, is_paper
-from figloom.project.many import Results, check_all, rename_all, update_all
-from figloom.project.sources import staged_tables
+from figloom.project import Conversation, Turn, composition
+from figloom.project.drafts.page import files_named_in
+from figloom.project.inputs.sources import staged_tables
+from figloom.project.paper.batch import Results, check_all, rename_all, update_all
+from figloom.project.store.figures import figures_below, figures_in, is_paper
 from figloom.project.store.folder import Folder as FigureFolder
 
 Figures = Annotated[str, Field(description="A figure's folder, or a folder of figures.")]
@@ -127,10 +127,10 @@ class Tools(Call):
         """Join figures and pictures into one with lettered panels and one type size or, with row or
         column titles, into a grid. `update` refreshes it from them."""
         paths = [self.root.path(name) for name in panels]
-        made = await composing.compose(
+        made = await composition.compose(
             self.new_folder(folder),
             [self.root.figure(str(path)) if path.is_dir() else path for path in paths],
-            composing.Composition(rows, titles, row_titles, column_titles, letters, share_legend),
+            composition.Composition(rows, titles, row_titles, column_titles, letters, share_legend),
             page_of(venue, width),
             caption,
             self.access(),

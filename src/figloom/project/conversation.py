@@ -23,25 +23,25 @@ from figloom.core.pictures import Picture
 from figloom.media.capabilities import CAPABILITIES
 from figloom.media.formats import STATEMENT
 from figloom.project.access import Access
-from figloom.project.account import Turn, account_of_turn, changes_between
-from figloom.project.commands import RefineCommand
-from figloom.project.comparison import Comparison, before_and_after
-from figloom.project.creation import Beginning
-from figloom.project.editing import caught_up, editing, locked
-from figloom.project.landing import publish
-from figloom.project.latex import latex
-from figloom.project.publishing import Publisher, set_aside
-from figloom.project.renaming import Renaming
-from figloom.project.saving import UNDRAWN, Export, is_replaceable, save_all
-from figloom.project.sources import brief_of, readable_paths, remembered_by, stale_sources
-from figloom.project.stamps import NO_VERSION, stamped
-from figloom.project.statement import statement
+from figloom.project.drafts.beginning import Beginning
+from figloom.project.exports.comparison import Comparison, before_and_after
+from figloom.project.exports.files import UNDRAWN, Export, is_replaceable, save_all
+from figloom.project.exports.latex import latex
+from figloom.project.exports.statement import statement
+from figloom.project.inputs.sources import brief_of, readable_paths, remembered_by, stale_sources
+from figloom.project.revisions.account import Turn, account_of_turn, changes_between
+from figloom.project.revisions.landing import publish
+from figloom.project.revisions.publisher import Publisher, set_aside
+from figloom.project.revisions.sync import caught_up, editing, locked
 from figloom.project.store.folder import Folder
 from figloom.project.store.messages import Unfinished
 from figloom.project.store.revision import Entry, Revision
-from figloom.project.tasks import Tasks
-from figloom.project.turns import Edit, Turns, checked_message
-from figloom.project.update import rename, unfollowed, update
+from figloom.project.store.stamps import NO_VERSION, stamped
+from figloom.project.tasks.commands import RefineCommand
+from figloom.project.tasks.pauses import Tasks
+from figloom.project.turns.feedback import Edit, Turns, checked_message
+from figloom.project.turns.rename import Renaming
+from figloom.project.turns.update import rename, unfollowed, update
 from figloom.project.workspace import Workspace
 
 OFFLINE = Access()
@@ -174,7 +174,7 @@ class Conversation:
 
     async def merge(self, file: Path) -> Turn:
         """Take in the edits of a .drawio or .pptx file that was exported from any version."""
-        from figloom.project.returning import merge
+        from figloom.project.turns.merge import merge
 
         async with self._turns() as turns:
             return await merge(turns.workspace, turns.current, file)

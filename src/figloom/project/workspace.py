@@ -18,8 +18,8 @@ from figloom.media import open_medium
 from figloom.media.protocol import Medium
 from figloom.models.protocol import Models
 from figloom.project.access import Access
-from figloom.project.inert import is_inert
 from figloom.project.store.folder import SOURCES_FILE, Folder
+from figloom.project.store.inert import is_inert
 from figloom.project.store.revision import Revision, digest_of, fingerprint_of
 from figloom.project.store.tree import Head
 

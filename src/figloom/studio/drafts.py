@@ -18,8 +18,8 @@ from figloom.core.values import Value
 from figloom.media import formats, open_medium
 from figloom.media.capabilities import CAPABILITIES
 from figloom.offline.draft import draft_offline
-from figloom.project.briefing import Page
-from figloom.project.sources import staged_tables
+from figloom.project.drafts.page import Page
+from figloom.project.inputs.sources import staged_tables
 from figloom.project.store.folder import STORE_NAME, Folder
 from figloom.studio.failures import for_the_page
 from figloom.studio.orders import Draft, Pending

@@ -14,11 +14,11 @@ from figloom.core import limits
 from figloom.core.errors import FigloomError, InputError
 from figloom.media.capabilities import CAPABILITIES
 from figloom.project import Conversation
-from figloom.project.commands import DraftCommand
-from figloom.project.finding import stores_in
-from figloom.project.sources import permit
+from figloom.project.inputs.sources import permit
+from figloom.project.store.figures import stores_in
 from figloom.project.store.folder import DESCRIPTION_FILES, SOURCES_FILE, STORE_NAME, Folder
-from figloom.project.tasks import Tasks
+from figloom.project.tasks.commands import DraftCommand
+from figloom.project.tasks.pauses import Tasks
 from figloom.studio.failures import Failure, for_the_page
 from figloom.studio.orders import Pending
 

@@ -15,8 +15,8 @@ from figloom.core.files import write_file
 from figloom.core.pictures import Picture
 from figloom.diagram.spec.document import Document
 from figloom.plotting.overrides import Override, Settings
-from figloom.project.inert import is_inert
 from figloom.project.store.folder import Folder
+from figloom.project.store.inert import is_inert
 from figloom.studio.guard import PICTURE_HEADERS
 from figloom.studio.launch import TheWorker
 from figloom.style.colors import COLOR_NAMES

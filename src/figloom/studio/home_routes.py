@@ -11,9 +11,9 @@ from figloom.core import limits
 from figloom.library import gallery
 from figloom.media import formats
 from figloom.project import Access
-from figloom.project.briefing import Page
-from figloom.project.composing import Composition, compose
-from figloom.project.presence import is_listening
+from figloom.project.composition import Composition, compose
+from figloom.project.drafts.page import Page
+from figloom.project.tasks.presence import is_listening
 from figloom.studio.chart_form import CHART_FIELDS, ChartField
 from figloom.studio.draft_routes import Made
 from figloom.studio.figures import ITSELF, Listing

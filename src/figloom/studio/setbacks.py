@@ -7,11 +7,11 @@ from typing import Literal
 
 from figloom.core.errors import FigloomError, InputError, TaskWaiting
 from figloom.project import Conversation
-from figloom.project.commands import DraftCommand
-from figloom.project.presence import is_taken
 from figloom.project.store.folder import BusyError, Folder
 from figloom.project.store.messages import Unfinished
-from figloom.project.tasks import Pause, Tasks
+from figloom.project.tasks.commands import DraftCommand
+from figloom.project.tasks.pauses import Pause, Tasks
+from figloom.project.tasks.presence import is_taken
 from figloom.studio.failures import Failure
 from figloom.studio.orders import Draft, Pending, Say, Step, Work
 

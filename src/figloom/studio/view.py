@@ -13,7 +13,7 @@ from figloom.ledger.requests import Request, Status
 from figloom.media.capabilities import CAPABILITIES, Capabilities
 from figloom.media.formats import exports_of
 from figloom.project import Conversation, Turn
-from figloom.project.latex import latex
+from figloom.project.exports.latex import latex
 from figloom.project.store.folder import Folder
 from figloom.project.store.revision import Entry, Origin, Revision, digest_of
 from figloom.studio.failures import for_the_page

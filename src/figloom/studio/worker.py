@@ -14,10 +14,10 @@ from figloom.core.facts import Problem
 from figloom.core.pictures import Picture
 from figloom.models.settings import ModelSettings
 from figloom.project import Access, Conversation, Turn
-from figloom.project.presence import is_listening
 from figloom.project.store.folder import STORE_NAME, BusyError, Folder
-from figloom.project.tasks import Tasks
-from figloom.project.turns import checked_message
+from figloom.project.tasks.pauses import Tasks
+from figloom.project.tasks.presence import is_listening
+from figloom.project.turns.feedback import checked_message
 from figloom.studio.failures import Failure, for_the_page
 from figloom.studio.figures import file_stamp
 from figloom.studio.naming import problem_as_seen

@@ -14,7 +14,7 @@ from figloom.media.capabilities import CAPABILITIES, Capabilities
 from figloom.offline.commands.grammar import EditState
 from figloom.offline.commands.names import Names
 from figloom.project import Conversation, Turn
-from figloom.project.turns import Edit
+from figloom.project.turns.feedback import Edit
 from figloom.studio.gestures.arranging import Gather, LineUp, Release, Shift, Ungroup
 from figloom.studio.gestures.content import Connect, Remove, Retrace, Retype, Reverse, Set, Span
 from figloom.studio.gestures.placing import Add, Duplicate, Move

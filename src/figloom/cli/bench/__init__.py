@@ -1,0 +1,1 @@
+"""`figloom bench`."""

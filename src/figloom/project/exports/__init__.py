@@ -1,0 +1,1 @@
+"""What leaves a figure's folder."""

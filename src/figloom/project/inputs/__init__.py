@@ -1,0 +1,1 @@
+"""The files that a figure is drawn from, and where they came from."""

@@ -1,0 +1,1 @@
+"""All the figures of a paper at once."""

@@ -1,0 +1,1 @@
+"""Storing a revision, and keeping the files beside the store in step with it."""

@@ -1,0 +1,1 @@
+"""The commands that wait for the user's agent."""

@@ -1,0 +1,1 @@
+"""The ways to change a figure, each of which ends in a revision."""
