@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from figloom.core.errors import DescriptionError
 from figloom.diagram.compile import compile_document
 from figloom.diagram.spec.notation import document_from
 from figloom.diagram.spec.patch import apply_patch
@@ -177,3 +178,18 @@ def build_at_random(seed, steps=12):
 @pytest.mark.parametrize("seed", range(6))
 def test_whatever_is_built_next_the_rest_keeps_its_lines_and_sizes(seed):
     assert not build_at_random(seed).drawn.collisions
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"kind": "row", "children": 5},
+        {"kind": "grid", "columns": 10**12, "children": [{"id": "p"}], "gap": "vast"},
+        {"kind": "grid", "children": [{"id": "p"}, {"id": ["q"]}]},
+    ],
+)
+def test_a_malformed_group_among_cells_is_refused(fields):
+    odd = {"op": "insert", "node": {"id": "g", **fields}, "after": "c"}
+    patch = [odd, put("x", below="a"), put("y", below="p"), remove("x")]
+    with pytest.raises(DescriptionError):
+        apply_patch(Built("ABC").document, patch)

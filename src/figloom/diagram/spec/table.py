@@ -5,17 +5,24 @@ from itertools import count, pairwise
 from math import ceil, sqrt
 from typing import cast
 
+from figloom.core.errors import DescriptionError
 from figloom.diagram.spec.document import Document, Group, Node
 from figloom.diagram.spec.shorthand import JsonObject
 
 ALONG = {"row": ("left_of", "right_of"), "column": ("above", "below")}
 _STEPS = {"left_of": (0, -1), "right_of": (0, 1), "above": (-1, 0), "below": (1, 0)}
 """In rows and columns."""
+_MOST_COLUMNS = 100
 _SMALL = ("box", "op", "text", "icon", "tokens", "tensor", "matrix", "image", "plot", "spacer")
 
 
 def _children(group: JsonObject) -> list[JsonObject]:
-    return cast(list[JsonObject], group.get("children", []))
+    children = group.get("children")
+    if not isinstance(children, list | None) or not all(
+        isinstance(c, dict) for c in children or ()
+    ):
+        raise DescriptionError('"children" must be a list of objects')
+    return cast(list[JsonObject], children or [])
 
 
 def _members(group: JsonObject) -> list[JsonObject]:
@@ -40,7 +47,7 @@ class Table:
     def __init__(self, group: JsonObject, is_empty: Callable[[JsonObject], bool]) -> None:
         self._group, self._is_empty, cells = group, is_empty, _members(group)
         columns = {"row": len(cells), "column": 1}.get(str(group["kind"]), group.get("columns"))
-        if not isinstance(columns, int) or columns < 1:
+        if not isinstance(columns, int) or not 0 < columns <= max(len(cells), _MOST_COLUMNS):
             columns = ceil(sqrt(len(cells))) or 1
         cells += [{"kind": "spacer"} for _ in range(-len(cells) % columns)]
         self._rows = [cells[start : start + columns] for start in range(0, len(cells), columns)]
@@ -75,7 +82,7 @@ class Table:
 
         def stays(line: Sequence[JsonObject]) -> bool:
             return not (
-                all(map(self._is_empty, line)) and any(c.get("id") in vacated for c in line)
+                all(map(self._is_empty, line)) and any(str(c.get("id")) in vacated for c in line)
             )
 
         columns = [stays(column) for column in zip(*self._rows, strict=True)]
@@ -87,7 +94,7 @@ class Table:
     def write(self, taken: Collection[str]) -> None:
         """As a row or column, if it is no more than that."""
         group, rows = self._group, self._rows
-        names = (name for n in count(1) if (name := f"{group['id']}-space-{n}") not in taken)
+        names = (name for n in count(1) if (name := f"{group.get('id')}-space-{n}") not in taken)
         cells = [cell if "id" in cell else {"id": next(names), **cell} for r in rows for cell in r]
         floating = [child for child in _children(group) if "anchor" in child]
         if len(rows) > 1 and len(rows[0]) > 1:
