@@ -274,7 +274,7 @@ def test_side_inputs_and_an_arrows_ends_by_keyboard(page, root, address):
     keys(page, "Home Tab Shift+B")
     write(page, "Prior")
     versions.next()
-    keys(page, "Home b ArrowDown")
+    keys(page, "Home Tab b ArrowDown")
     write(page, "Log")
     versions.next()
     cells = ["" if "space" in name else name for name in tree(figure)["main"]]

@@ -24,7 +24,8 @@ class Selector(Value):
         if element.id in self.without or element.id == FIGURE_ID:
             return False
         return element.id in self.also or (
-            self.kind in (None, element.kind)
+            # An empty place is no stand-in for what has left it.
+            (self.kind == element.kind or (self.kind is None and element.kind != "spacer"))
             and all(same_value(element.attributes.get(k), v) for k, v in self.where.items())
             and (self.inside is None or self.inside in facts.ancestors(element.id))
         )

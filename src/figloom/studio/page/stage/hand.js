@@ -2,7 +2,7 @@
 // The pointer and the keyboard steer the same drags.
 
 import { Store } from "../shell/store.js";
-import { holds, isPointable } from "./parts.js";
+import { holds, isPointable, isSeen } from "./parts.js";
 
 /** @import { Session } from "../editor/session.js" */
 /** @import { Box, Gesture, Part, Point } from "../types.js" */
@@ -149,8 +149,10 @@ export class Hand extends Store {
     const sent = this.session
       .send({ kind: "gesture", message, gesture }, first)
       .then((hasLanded) => {
+        // A grid gains empty places that nobody asked for.
+        const isWanted = JSON.stringify(gesture).includes('"kind":"spacer"') ? isPointable : isSeen;
         const added = this.parts.filter(
-          (part) => isPointable(part) && (part.role !== "mark" || part.shape) && !known.has(part.id),
+          (part) => isWanted(part) && (part.role !== "mark" || part.shape) && !known.has(part.id),
         );
         const nodes = added.filter((part) => part.role !== "arrow");
         const outermost = nodes.filter((part) => !nodes.some((each) => holds(each, part)));

@@ -47,6 +47,9 @@ export const labelBoxOf = ({ role, words }) =>
 /** @param {Part} part */
 export const isPointable = ({ is_seen, kind }) => is_seen || kind === "spacer";
 
+/** @param {Part} part */
+export const isSeen = ({ is_seen }) => is_seen;
+
 /** @param {Part} part @param {string} field */
 export const offers = ({ role, fields }, field) => fields?.includes(field) ?? role !== "figure";
 
