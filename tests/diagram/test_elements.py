@@ -258,7 +258,7 @@ def test_a_dense_net_says_if_it_has_more_nodes_than_its_layers_hold():
         (
             {"kind": "graph", "links": ["1-2"]},
             {"links": [{"path": "1-2", "color": "red"}]},
-            "link_looks",
+            "looks",
         ),
     ],
 )

@@ -11,7 +11,7 @@ from figloom.ledger.changes import ROUTE_MEASURES
 
 _LOOK = frozenset(
     {"color", "class", "dashed", "muted", "emphasis", "style", "shape", "icon", "frame"}
-    | {"size", "type_size", "vertical", "gap", "align", "plain", "joined"}
+    | {"size", "type_size", "vertical", "gap", "align", "plain", "joined", "looks"}
     | {"width", "from_side", "to_side", "from_at", "to_at", "around", "via"}
     | {"label_offset_x", "label_offset_y"}
     # A drawing's boxes, words and arrows are elements, and are compared one by one.

@@ -18,8 +18,13 @@ NOTICEABLE_SHIFT = 2.0
 ROUTE_MEASURES = ("bends", "crossings", "passes", "leaves_by", "arrives_by")
 CONSEQUENCES = ("type_size", "entries", "length", "line_width", "straight", *ROUTE_MEASURES)
 """Attributes that the engine works out from the rest of the figure."""
-_REPORTED_LATELY = ("highlight", "layers", "link_looks")
-"""Older stored facts lack these, whatever their figure showed."""
+_REPORTED_LATELY = (
+    *("highlight", "layers", "looks", "columns", "crossed", "of", "legend_of", "levels", "ports"),
+    *("corner", "icon", "note", "plain"),
+)
+"""Older stored facts lack these on some kinds, whatever their figure showed."""
+_ON_UNLESS_DENIED = ("bold", "border")
+"""Unset, these are the theme's or the picture's to decide, which is not the same as false."""
 _WAYS = {"offset_x": ("left", "right"), "offset_y": ("up", "down")}
 
 
@@ -93,7 +98,9 @@ def _differences(old: Element, new: Element, before: Facts, after: Facts) -> Ite
         was, now = old.attributes.get(key), new.attributes.get(key)
         # An arrow's facts list all its fields, so one that is missing was not yet reported.
         is_reported = key in old.attributes or not (old.is_edge or key in _REPORTED_LATELY)
-        if is_reported and key not in CONSEQUENCES and not same_value(was, now):
+        is_denial = key in _ON_UNLESS_DENIED and {was, now} == {None, False}
+        is_denial = is_denial and key in old.attributes.keys() & new.attributes.keys()
+        if is_reported and key not in CONSEQUENCES and (is_denial or not same_value(was, now)):
             yield Change("changed", new.id, name, key, was, now)
     if (old.source, old.target) != (new.source, new.target):
         yield Change("rewired", new.id, name, after=after.name(new.id))
@@ -175,12 +182,19 @@ def noticeable(before: Facts, after: Facts) -> list[Change]:
         element = after.by_id.get(change.id) or before.by_id[change.id]
         if change.attribute == "layout" and change.id in respaced:
             continue
+        if change.attribute == "columns" and _has_other_members(change.id, before, after):
+            continue  # The grid has made room for a part, or closed up.
         if change.kind != "changed" and (is_invisible(element) or element.id == FIGURE_ID):
             continue
         seen.append(_as_seen(change, before, after) if change.kind == "regrouped" else change)
     if not any(change.alters_content for change in seen):
         seen += _reworded_legends(before, after)
     return outermost([*seen, *lost_words(before, after)], before, after)
+
+
+def _has_other_members(group: str, *both: Facts) -> bool:
+    was, now = ({e.id for e in f.elements if e.parent == group and e.kind != "part"} for f in both)
+    return was != now
 
 
 def lost_words(before: Facts, after: Facts) -> list[Change]:

@@ -138,6 +138,7 @@ class Styling:
             "dashed": paint.dashed,
             "muted": paint.muted,
             "emphasis": paint.emphasis,
+            "crossed": paint.crossed,
             "class": look.style_class,
         }
 

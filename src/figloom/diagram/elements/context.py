@@ -37,6 +37,7 @@ class Context(Styling):
         parent = self.document.parents.get(group.id)
         is_lane = parent is not None and parent.kind == "lanes"
         is_seen = group.label or group.repeat or group.pile or is_lane
+        is_seen = is_seen or self.paints[group.id].emphasis
         style = group.frame or ("panel" if is_seen else "none")
         if style == "none" and self.paints[group.id].dashed:
             return "dashed"

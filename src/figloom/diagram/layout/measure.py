@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from figloom.core.facts import Problem, Scalar
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Insets, Rect, SideName, X, Y, between, crossing
+from figloom.core.words import abridged
 from figloom.diagram.drawing import badges
 from figloom.diagram.drawing.pen import Marks, Pen, Sketch
 from figloom.diagram.drawing.styling import Paint
@@ -235,11 +236,14 @@ def _measure(node: Node, context: Context, cut: Cut) -> Sprite:
         content = {name: getattr(node, name) for name in _GROUP_ATTRIBUTES}
         content |= {"frame": frame, "dashed": frame == "dashed" or pen.paint.dashed}
         content |= {"layout": node.kind, "type_size": styling.title_size}
+        content["columns"] = node.columns if node.kind == "grid" else None
     else:
         sketch, frame = _sketch_leaf(node, pen, cut), "none"
-        content = {"type_size": styling.small_size, **node.content()}
+        content = {"type_size": styling.small_size, **node.content(), **_inner_looks(node, pen)}
+        if lost := list(node.left_out()):
+            pen.report("left_out", "error", f"It is drawn without {abridged(lost, 3)}.")
     parts = {} if isinstance(node, Group) else _part_attributes(node, pen)
-    if len(colors := {part["color"] for part in parts.values()}) == 1:
+    if len(colors := {part["color"] for part in parts.values()}) == 1 and node.kind != "image":
         content["color"] = colors.pop()  # The cells may all have overruled the glyph's own colour.
     if icon := getattr(node, "icon", ""):
         pen.find_icon(icon)
@@ -306,6 +310,16 @@ def _sketch_leaf(leaf: Leaf, pen: Pen, cut: Cut) -> Sketch:
         return Marks(Body("rounded", box, style, pen.theme.radius), inner.label, shapes)
 
     return replace(sketch.grown(2 * pad, 2 * pad), fill=fill, shape="rounded")
+
+
+def _inner_looks(leaf: Leaf, pen: Pen) -> dict[str, Scalar]:
+    """Those of its links, series or blocks, by their numbers: "2: red dashed"."""
+    told = []
+    for number, look in enumerate(leaf.inner_looks(), 1):
+        paint = {"class": look.style_class, **asdict(pen.styling.paint(look))}
+        if words := [key if value is True else value for key, value in paint.items() if value]:
+            told.append(f"{number}: {' '.join(words)}")
+    return {"looks": " | ".join(told)}
 
 
 def _part_attributes(leaf: Leaf, pen: Pen) -> dict[str, dict[str, Scalar]]:

@@ -1,6 +1,6 @@
 """The cell, from which token rows, matrices and small graphs are made."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -34,6 +34,12 @@ def describe(cells: Iterable[Cell]) -> str:
     """The cells' words, classes and colours as one attribute, so that a change shows."""
     words = (cell.model_dump(exclude_defaults=True, exclude={"count"}).values() for cell in cells)
     return " | ".join(" ".join(map(str, values)) for values in words)
+
+
+def overwritten(marks: Sequence[tuple[float, str]]) -> Iterator[str]:
+    for place, words in marks:
+        if words not in ("", last := dict(marks)[place]):
+            yield f'"{words}", as "{last}" has its place'
 
 
 def cell_text(cell: Cell, pen: Pen, width: float = 70) -> Text | None:

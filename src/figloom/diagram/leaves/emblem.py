@@ -54,7 +54,8 @@ class Emblem(Leaf):
         return dict.fromkeys(self.ports, Cell())
 
     def content(self) -> dict[str, Scalar]:
-        return {"size": self.size, "markup": self.markup}
+        ports = " | ".join(f"{name} {x:g} {y:g}" for name, (x, y) in self.ports.items())
+        return super().content() | {"ports": ports}
 
     def sketch(self, pen: Pen, max_width: float | None) -> Sketch:
         view, forms = _read(self.markup)

@@ -1,5 +1,6 @@
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise, product
 from typing import Annotated, ClassVar, Literal, NamedTuple, Self
@@ -22,7 +23,7 @@ from figloom.diagram.leaves.cells import (
 )
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import around, towards
-from figloom.diagram.scene.shapes import Shape, Text
+from figloom.diagram.scene.shapes import Body, Shape, Style, Text
 
 MOST_NODES = 64
 NODE_SIDE = 8.0
@@ -91,18 +92,19 @@ class Graph(Leaf):
         vertices = [*self.nodes, *[Vertex()] * count][:count]
         return {vertex.id or str(number): vertex for number, vertex in enumerate(vertices, 1)}
 
-    def looks(self) -> list[Styled]:
-        return [*super().looks(), *self.links]
+    def part_content(self, name: str) -> dict[str, Scalar]:
+        return self.parts()[name].model_dump(include={"icon", "note", "plain"})
+
+    def inner_looks(self) -> tuple[Link, ...]:
+        return self.links
+
+    def left_out(self) -> Iterator[str]:
+        lone = (link for link in self.links if link.label and not _JOINT.search(link.path))
+        return (f'"{link.label}", as the link "{link.path}" has one end' for link in lone)
 
     def content(self) -> dict[str, Scalar]:
         links = " | ".join(f"{link.path} {link.label}".strip() for link in self.links)
-        looks = (f"{link.path} {look}" for link in self.links if (look := _look_of(link)))
-        return super().content() | {
-            "nodes": describe(self.parts().values()),
-            "links": links,
-            "link_looks": " | ".join(looks) or None,
-            "layers": " ".join(map(str, self.layers)) or None,
-        }
+        return super().content() | {"nodes": describe(self.parts().values()), "links": links}
 
     def _ties(self) -> list[_Tie]:
         names = list(self.parts())
@@ -214,11 +216,6 @@ class Graph(Leaf):
         return arrow([a, b], style, (None, head if tie.directed else None))
 
 
-def _look_of(link: Link) -> str:
-    look = link.model_dump(exclude_none=True, exclude={"path", "label"})
-    return " ".join(key if value is True else str(value) for key, value in look.items() if value)
-
-
 def _beside(label: Text, a: Point, b: Point, hub: Point) -> Text:
     """At the middle of a link, on the side away from the hub."""
     x, y = (a.x + b.x) / 2, (a.y + b.y) / 2
@@ -254,6 +251,12 @@ def _draw_vertex(vertex: Vertex, box: Rect, text: Text | None, pen: Pen) -> list
     spot = around(box.center_x, box.top + 1 + side / 2, side, side) if vertex.icon else box
     if vertex.icon:
         shapes.append(own.icon(vertex.icon, spot, own.tones.solid))
+    # The dashes and emphasis of a whole graph are not drawn round each of its words.
+    look = pen.styling.paint(vertex)
+    if look.dashed or (look.emphasis and vertex.icon):
+        fill = own.tones.fill if look.emphasis else None
+        ring = Style(fill, own.tones.base, 0.8 * pen.theme.stroke, (1.6, 1.3) * look.dashed)
+        shapes.insert(0, Body("rounded", box, ring, pen.theme.radius * 0.55))
     if own.paint.crossed:
         shapes.append(crossing_out(spot, own, [] if vertex.icon else [box.center_y]))
     return shapes

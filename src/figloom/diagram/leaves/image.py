@@ -72,6 +72,9 @@ class ImageNode(Leaf):
     def parts(self) -> Mapping[str, Cell]:
         return {str(number): mark for number, mark in enumerate(self.marks, 1)}
 
+    def part_content(self, name: str) -> dict[str, Scalar]:
+        return {"corner": self.marks[int(name) - 1].corner}
+
     def content(self) -> dict[str, Scalar]:
         marks = "; ".join(f"{mark.kind} {_numbers(mark.at)}" for mark in self.marks)
         return super().content() | {"crop": _numbers(self.crop or ()), "marks": marks}

@@ -1,6 +1,6 @@
 """What every kind of leaf provides."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 from typing import ClassVar
@@ -87,9 +87,20 @@ class Leaf(BaseNode):
 
     def looks(self) -> list[Styled]:
         """Its own look and those of what it holds."""
-        return [self, *self.parts().values()]
+        return [self, *self.parts().values(), *self.inner_looks()]
+
+    def inner_looks(self) -> Sequence[Styled]:
+        """Of what it holds that is no part, such as a link or a series."""
+        return ()
+
+    def left_out(self) -> Iterable[str]:
+        """What it was given and has no place to draw, each with why."""
+        return ()
 
     def content(self) -> dict[str, Scalar]:
         """The attributes that are particular to this kind."""
-        own = ((name, value) for name, value in vars(self).items() if name not in _SHARED)
-        return {name: value for name, value in own if isinstance(value, Scalar)}
+        own = {name: value for name, value in vars(self).items() if name not in _SHARED}
+        for name, value in own.items():
+            if isinstance(value, tuple) and all(isinstance(each, Scalar) for each in value):
+                own[name] = " ".join(map(str, value)) or None
+        return {name: value for name, value in own.items() if isinstance(value, Scalar)}

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from figloom.core.facts import Scalar
 from figloom.core.geometry import Rect, clamp
 from figloom.diagram.drawing.pen import Pen, Sketch, squeezed
-from figloom.diagram.fields import SIZE_FACTORS, Cell, Size, Styled, Words
+from figloom.diagram.fields import SIZE_FACTORS, Cell, Size, Words
 from figloom.diagram.leaves.cells import as_cell, cell_text, crossing_out, describe, draw_cell
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import around, bounds, rectangle
@@ -78,8 +78,22 @@ class Matrix(Leaf):
             raise ValueError("two of its blocks overlap")
         return self
 
-    def looks(self) -> list[Styled]:
-        return [*super().looks(), *self.blocks]
+    def inner_looks(self) -> tuple[Block, ...]:
+        return self.blocks
+
+    def left_out(self) -> Iterator[str]:
+        entries = self._entries()
+        for line, labels, count in (
+            ("row", self.row_labels, len(entries)),
+            ("column", self.column_labels, max(map(len, entries))),
+        ):
+            for label in filter(None, labels[count:]):
+                yield f'the label "{label}", as its last {line} is {count}'
+        cells = self.parts() if self.blocks else {}
+        for block in self.blocks:
+            for row, column in product(*block.covers()):
+                if (cell := cells.get(f"{row}-{column}")) and cell.text not in ("", block.text):
+                    yield f'"{cell.text}", which lies under a block'
 
     def _entries(self) -> tuple[tuple[Entry, ...], ...]:
         return self.values or _patterned(self.id, self.pattern, self.rows, self.columns)

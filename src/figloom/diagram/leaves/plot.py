@@ -10,8 +10,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from figloom.core.facts import Scalar
 from figloom.core.geometry import Pair, Rect, between
 from figloom.diagram.drawing.pen import Pen, Sketch, squeezed
-from figloom.diagram.fields import SIZE_FACTORS, Cell, Number, Size, Styled, Words
-from figloom.diagram.leaves.cells import describe
+from figloom.diagram.fields import SIZE_FACTORS, Cell, Number, Size, Words
+from figloom.diagram.leaves.cells import describe, overwritten
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import CLOSE, around, line_to, polyline, smooth_line
 from figloom.diagram.scene.shapes import Body, Path, Segment, Shape, Style, Text
@@ -131,14 +131,34 @@ class Plot(Leaf):
             raise ValueError(f"a {self.plot} has no marks or numbers")
         return self
 
-    def looks(self) -> list[Styled]:
-        return [self, *self.series]
+    def inner_looks(self) -> tuple[Series, ...]:
+        return self.series
+
+    def left_out(self) -> Iterator[str]:
+        for series in self.series:
+            yield from overwritten(series.marks)
+            if series.text:
+                yield f'"{series.text}", as a series is named by its class and a legend'
+        if self.plot == "scatter" and any(series.values for series in self.series):
+            yield "its values, as a scatter only sketches clusters"
+        if self.plot == "waveform" and (self.x or self.y or self.ticks or self.series[1:]):
+            yield "axes and further series, as a waveform has none"
+        bars = self._bar_count() if self.plot == "bars" else 0
+        for number in sorted(set(self.highlight).difference(range(1, bars + 1))):
+            yield f"the highlight {number}, as it has no such bar"
+        # Ticks may name equal runs of bars. Any other shortage would set them under wrong ones.
+        if bars and self.ticks and bars % len(self.ticks):
+            yield f"a tick for each bar, as it has {bars} bars and {len(self.ticks)} ticks"
+
+    def _bar_count(self) -> int:
+        usual = len(self.ticks) or 7
+        counts = [len(series.values) or usual for series in self.series] or [usual]
+        return max(len(self.ticks), *counts)
 
     def content(self) -> dict[str, Scalar]:
         return super().content() | {
             "series": describe(self.series),
             "ticks": " | ".join(self.ticks),
-            "highlight": " ".join(map(str, self.highlight)) or None,
             "range": self.range and "{:g} to {:g}".format(*self.range),
         }
 
@@ -263,7 +283,7 @@ class Plot(Leaf):
 
     def _bars(self, area: Rect, pen: Pen) -> Iterator[Shape]:
         groups = self._levels(len(self.ticks) or 7, "noise", pen)
-        slot = area.width / max(len(self.ticks), *(len(levels) for _, levels in groups))
+        slot = area.width / self._bar_count()
         width = _BAR_SHARE * min(slot, max(area.width / 2.5, slot / 2)) / len(groups)
         low, spread = self._scale()
         zero = -low / spread
@@ -307,4 +327,6 @@ class Plot(Leaf):
         for index, level in enumerate(levels):
             x, reach = (index + 0.5) * area.width / len(levels), level * area.height / 2
             strokes.extend(polyline([(x, area.center_y - reach), (x, area.center_y + reach)]))
-        return Path(tuple(strokes), Style(stroke=pen.for_part(series).tones.base, width=1.1))
+        tones, own = pen.for_part(series).tones, pen.styling.paint(series)
+        color, width = (tones.ink, 1.5) if own.emphasis else (tones.base, 1.1)
+        return Path(tuple(strokes), Style(None, color, width, (0.4, 1.4 * width) * own.dashed))

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Annotated, Literal
 
@@ -32,7 +33,11 @@ class Table(Leaf):
         }
 
     def content(self) -> dict[str, Scalar]:
-        return {"rows": "\n".join(" | ".join(row) for row in self.rows)}
+        return super().content() | {"rows": "\n".join(" | ".join(row) for row in self.rows)}
+
+    def left_out(self) -> Iterator[str]:
+        for number in sorted(set(self.highlight).difference(range(len(self.rows)))):
+            yield f"the highlight {number}, as its last row is {len(self.rows) - 1}"
 
     def sketch(self, pen: Pen, max_width: float | None) -> Sketch:
         pad = 3.5 * pen.styling.spacing

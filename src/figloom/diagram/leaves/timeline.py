@@ -10,7 +10,7 @@ from figloom.core.geometry import Point, Rect
 from figloom.diagram.drawing.arrows import arrow, head_of
 from figloom.diagram.drawing.pen import Pen, Sketch
 from figloom.diagram.fields import Cell, Number, Words
-from figloom.diagram.leaves.cells import cell_text, describe, draw_cell
+from figloom.diagram.leaves.cells import cell_text, describe, draw_cell, overwritten
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import around, moved, polyline
 from figloom.diagram.scene.shapes import Path, Shape, Style, Text
@@ -77,6 +77,9 @@ class Timeline(Leaf):
             "row_labels": " | ".join(self.row_labels),
             "ticks": " | ".join(f"{time:g} {words}" for time, words in self.ticks or ()),
         }
+
+    def left_out(self) -> Iterator[str]:
+        return overwritten(self.ticks or ())
 
     def sketch(self, pen: Pen, max_width: float | None) -> Sketch:
         low, high = self._limits()

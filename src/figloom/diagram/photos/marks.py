@@ -127,14 +127,19 @@ class Marking:
         if mark.kind == "label":
             return self._label(mark.text, chosen, points[0], (0, 0))
         if mark.kind == "arrow":
-            return self._arrow(mark, points, chosen, pen.dash)
-        style = Style(None, self._ring_color(mark), 0.9, pen.dash, mitred=True)
+            return self._arrow(mark, points, chosen)
+        style = replace(self._line(mark, self._ring_color(mark), 0.9), mitred=True)
         self.shapes.append(Body("ellipse" if mark.kind == "circle" else "rect", box, style))
         if mark.text and mark.kind != "zoom":
             is_high = box.top - self.area.top < 1.6 * pen.styling.small_size
             side = Point(box.center_x, box.bottom + 1 if is_high else box.top - 1)
             self.taken.append(self._label(mark.text, chosen, side, (0, 1 if is_high else -1)))
         return box
+
+    def _line(self, mark: Mark, color: str, width: float) -> Style:
+        own, dash = self.pen.styling.paint(mark), self.pen.for_part(mark).dash
+        width *= 1.8 if own.emphasis else 1
+        return Style(None, color, width, dash, opacity=0.55 if own.muted else 1.0)
 
     def _ring_color(self, mark: Mark) -> str:
         if name := self.pen.paint_of(mark).color:
@@ -144,9 +149,7 @@ class Marking:
             return WHITE if is_dark else BLACK
         return "#ffd60a" if is_dark else "#e3170a"
 
-    def _arrow(
-        self, mark: Mark, points: list[Point], chosen: str | None, dash: tuple[float, ...]
-    ) -> Rect:
+    def _arrow(self, mark: Mark, points: list[Point], chosen: str | None) -> Rect:
         tail, tip = points[0], points[-1]
         if math.dist(tail, tip) < 1:  # It comes aslant, from where there is room.
             reach = min(10 * self.pen.unit, 0.2 * self.area.height, 0.2 * self.area.width)
@@ -155,7 +158,7 @@ class Marking:
         box = Rect.bounding([tail, tip])
         color = chosen or self._ground(self._on_picture(box.grown(1)))[0]
         head = head_of("arrow", 4.6 * self.pen.unit, self.pen.theme)
-        paths = arrow([tail, tip], Style(None, color, 1.1, dash), (None, head))
+        paths = arrow([tail, tip], self._line(mark, color, 1.1), (None, head))
         rim = BLACK if contrast(color, BLACK) > contrast(color, WHITE) else WHITE
         self.shapes += [
             replace(path, style=Style(None, rim, path.style.width + 0.7, opacity=0.6))
