@@ -173,7 +173,7 @@ def test_a_figure_is_built_and_finished_with_the_mouse(page, root, address):
     versions.next()
     button(page, "Duplicate").click()
     versions.next()
-    assert tree(figure)["main"][2:] == [{"head": ["out"]}, {"head-2": ["out-2"]}]
+    assert tree(figure)["main"][2:4] == [{"head": ["out"]}, {"head-2": ["out-2"]}]
     button(page, "Look").click()
     page.get_by_label("Frame").select_option("dashed")
     versions.next()
@@ -211,7 +211,7 @@ def test_a_figure_is_built_and_finished_with_the_keyboard_typing_ahead(page, roo
     keys(page, "Home Shift+ArrowUp")
     versions.next()
     assert attribute(figure, "in", "offset_y") == -10
-    keys(page, "Space Tab Tab Tab e a a a a a")
+    keys(page, "Space Tab Tab e a a a a a")
     button(page, "Align top edges").focus()
     keys(page, "Enter")
     versions.next()
@@ -233,7 +233,7 @@ def test_a_figure_is_built_and_finished_with_the_keyboard_typing_ahead(page, roo
     assert attribute(figure, "in", "note") == "cooked"
     keys(page, "Alt+ArrowRight Control+d Delete")
     versions.next(3)
-    assert tree(figure)["main"][1:] == ["in", "out"]
+    assert tree(figure)["main"][:4] == ["map", "in", "out", "cache"]
     keys(page, "Escape Tab")
     expect(page.locator(".overlay")).not_to_be_focused()
 

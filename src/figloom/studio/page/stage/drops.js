@@ -170,10 +170,10 @@ export function neighbourOf(parts, part, axis, way) {
     (each) => each.parent === part.parent && isNode(each) && !each.values.anchor,
   );
   if (isGrid) {
-    const cells = line.filter(
-      (each) =>
-        each === part || (each.kind !== "spacer" && !beyond(each.box, spotIn(part.box))[1 - axis]),
-    );
+    const columns = Number(parent.values.columns) || Math.ceil(Math.sqrt(line.length));
+    const lineAt = (/** @type {number} */ at) => (axis ? at % columns : Math.floor(at / columns));
+    const own = lineAt(line.indexOf(part));
+    const cells = line.filter((p, at) => lineAt(at) === own && (p === part || p.kind !== "spacer"));
     return cells[cells.indexOf(part) + 2 * way - 1];
   }
   if (parent?.kind === "flow") line.sort((one, other) => one.box[axis] - other.box[axis]);
