@@ -3,11 +3,11 @@
 import pytest
 from PIL import Image
 
+from figloom.core.colors import contrast, hls
 from figloom.core.geometry import Rect
 from figloom.diagram.compile import compile_document
 from figloom.diagram.scene.shapes import Body, Path
 from figloom.diagram.spec.notation import document_from
-from figloom.style.colors import contrast, hls
 from figloom.style.theme import load_theme
 from tests.support.diagrams import SAMPLES, compiled, drawn, node_of, row, shapes_of, words_of
 

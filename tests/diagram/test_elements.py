@@ -3,6 +3,7 @@ from typing import get_args
 
 import pytest
 
+from figloom.core.colors import luminance
 from figloom.core.errors import DescriptionError
 from figloom.core.facts import Facts
 from figloom.diagram.drawing import icons
@@ -10,7 +11,6 @@ from figloom.diagram.drawing.icons import find_icon
 from figloom.diagram.leaves import LEAF_KINDS
 from figloom.diagram.scene.shapes import Body, BodyShape, Path
 from figloom.ledger.changes import compare
-from figloom.style.colors import luminance
 from tests.support.diagrams import (
     compiled,
     drawn,

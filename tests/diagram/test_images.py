@@ -5,8 +5,8 @@ import zlib
 import pytest
 from PIL import Image as Bitmap
 
+from figloom.core.colors import BLACK, WHITE
 from figloom.diagram.scene.shapes import Body, Image
-from figloom.style.colors import BLACK, WHITE
 from tests.support.diagrams import compiled, drawn, node_of, refusal, row, shapes_of
 
 ORIENTATION, MAKER = 0x0112, 0x010F

@@ -5,8 +5,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from figloom.core.colors import COLOR_NAMES, channels, contrast
 from figloom.diagram.formats.svg import to_svg
-from figloom.style.colors import COLOR_NAMES, channels, contrast
 from figloom.style.theme import THEME_NAMES, load_theme
 from tests.support.diagrams import SAMPLES, compiled, node_of, refusal, row
 

@@ -253,3 +253,17 @@ def test_the_editor_is_told_to_spare_a_figure_that_the_author_made(figure, tmp_p
     for each, advice in ((figure, "The author made it"), (drafted, "That was only a guess")):
         tell(each, WARM, scripted := models(WARMED))
         assert advice in text_of(scripted.asked("editor")[0])
+
+
+@pytest.mark.parametrize(("fill", "is_met"), [("#f3f4f6", True), ("#d0e4fa", False)])
+def test_a_drawn_shape_with_its_own_fill_has_the_hue_that_a_reader_sees(tmp_path, fill, is_met):
+    figure, message = start(tmp_path / "drawn", two_boxes(40)), "something plainer, I think"
+    patch, pins = [setting("fig.first", fill=fill)], [pinned("fig.first", "color", "grey")]
+    assert ask(figure, message, patch, pins).ok is is_met
+
+
+def test_the_author_is_told_when_nodes_become_a_drawing(figure):
+    drawn = two_boxes(40)
+    drawn["root"]["markup"] += "<path d='M60 12H100' head='arrow'/>"
+    reply = {**edit(MORE, [], elements=["figure"]), "description": drawn, "recompose": True}
+    assert any("now a drawing" in note for note in tell(figure, MORE, models(reply)).notes)

@@ -7,12 +7,12 @@ from figloom.agents.briefing.job import Job
 from figloom.agents.briefing.showing import show_brief, show_description, show_drawing, tagged
 from figloom.agents.structure import require_same_content, require_same_page
 from figloom.agents.visualizer import write_prose
+from figloom.core.colors import HUES
 from figloom.core.drawing import Drawing
 from figloom.core.events import Stage
 from figloom.core.prompts import render_prompt
 from figloom.diagram.spec.document import FrameStyle
 from figloom.models.protocol import Prompt
-from figloom.style.colors import HUES
 
 
 async def restyle_prose(job: Job, plan: str) -> str:

@@ -110,6 +110,9 @@ class Facts(Value):
         return f"{name} in {panel.id}" if panel and is_inner else name
 
 
+NO_FACTS = Facts()
+
+
 class Problem(Value):
     """A fault that code found in a figure."""
 

@@ -6,8 +6,8 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import ConfigDict, Field, GetPydanticSchema, WithJsonSchema
 from pydantic_core import core_schema
 
+from figloom.core.colors import Color
 from figloom.core.values import Value
-from figloom.style.colors import Color
 from figloom.style.venues import INCH, MILLIMETRE
 
 MOST_CHARACTERS = 2000

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from figloom.core.brief import Brief, MediumName
 from figloom.core.drawing import Drawing, Exported, ExportOptions
-from figloom.core.facts import Facts
+from figloom.core.facts import NO_FACTS, Facts
 from figloom.core.frozen import frozen
 from figloom.core.pictures import Picture
 
@@ -35,8 +35,8 @@ class Medium(ABC):
         return self.guide()
 
     @abstractmethod
-    def patch_guide(self, *, pins: bool = True) -> str:
-        """For an agent: the patch operations and, with `pins`, the attributes that pins name."""
+    def patch_guide(self, facts: Facts = NO_FACTS, *, pins: bool = True) -> str:
+        """For an agent: the operations that suit this figure and, with `pins`, what pins name."""
 
     @abstractmethod
     def create(self, text: str) -> str:

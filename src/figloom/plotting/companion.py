@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
+from figloom.core.colors import HUES
 from figloom.plotting.script import as_python
 from figloom.plotting.style import FALLBACK_FONTS, GREY_CYCLE, Style
 from figloom.plotting.syntax import syntax_tree
-from figloom.style.colors import HUES
 
 _ABOUT = '"""The style of plot.py, and the code that applies its OVERRIDES. figloom writes this."""'
 _SAVING = '''

@@ -3,6 +3,7 @@
 import math
 
 from figloom.core import limits
+from figloom.core.colors import COLOR_NAMES
 from figloom.core.errors import DescriptionError
 from figloom.core.facts import FIGURE_ID, Element, Facts, Problem, Scalar
 from figloom.core.geometry import Rect
@@ -11,7 +12,6 @@ from figloom.plotting.process import printable
 from figloom.plotting.runner.messages import Report, Shown
 from figloom.plotting.script import Script
 from figloom.plotting.style import Style
-from figloom.style.colors import COLOR_NAMES
 from figloom.style.venues import INCH, find_venue
 
 

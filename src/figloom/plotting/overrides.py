@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
+from figloom.core.colors import Color
 from figloom.core.errors import DescriptionError
 from figloom.core.facts import FIGURE_ID
 from figloom.core.values import Value, faults_of
-from figloom.style.colors import Color
 
 Position = Literal[
     "best",

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from figloom.core.colors import COLOR_NAMES, HUES, WHITE, mix
 from figloom.core.frozen import frozen
 from figloom.plotting.overrides import Settings
-from figloom.style.colors import COLOR_NAMES, HUES, WHITE, mix
 from figloom.style.theme import Theme, load_theme
 from figloom.style.venues import INCH, Venue, find_venue, print_width
 

@@ -11,6 +11,7 @@ from pathlib import PurePath
 from fastapi import APIRouter, Request, Response
 from pydantic import JsonValue
 
+from figloom.core.colors import COLOR_NAMES
 from figloom.core.files import write_file
 from figloom.core.pictures import Picture
 from figloom.diagram.spec.document import Document
@@ -19,7 +20,6 @@ from figloom.project.store.folder import Folder
 from figloom.project.store.inert import is_inert
 from figloom.studio.guard import PICTURE_HEADERS
 from figloom.studio.launch import TheWorker
-from figloom.style.colors import COLOR_NAMES
 from figloom.style.theme import THEME_NAMES
 from figloom.style.venues import VENUES
 

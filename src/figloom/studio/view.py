@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from figloom.agents.grounding import ungrounded
+from figloom.core.colors import HUES
 from figloom.core.errors import InputError
 from figloom.core.facts import FIGURE_ID, Facts, Problem
 from figloom.core.stops import Stop
@@ -19,7 +20,6 @@ from figloom.project.store.revision import Entry, Origin, Revision, digest_of
 from figloom.studio.failures import for_the_page
 from figloom.studio.naming import as_seen, problem_as_seen, reason_as_seen
 from figloom.studio.parts import Part, parts_of
-from figloom.style.colors import HUES
 from figloom.style.theme import THEME_NAMES, load_theme
 from figloom.style.venues import print_width
 

@@ -8,11 +8,7 @@ from typing import Literal
 from pydantic import Field, ValidationError, field_validator
 
 from figloom.core import limits
-from figloom.core.errors import DescriptionError
-from figloom.core.frozen import frozen
-from figloom.core.named_files import file_in
-from figloom.core.values import Value, faults_of
-from figloom.style.colors import (
+from figloom.core.colors import (
     BLACK,
     HUES,
     WHITE,
@@ -24,6 +20,10 @@ from figloom.style.colors import (
     mix,
     to_grey,
 )
+from figloom.core.errors import DescriptionError
+from figloom.core.frozen import frozen
+from figloom.core.named_files import file_in
+from figloom.core.values import Value, faults_of
 from figloom.style.venues import find_venue
 
 FONT_FOLDER = Path(__file__).parent / "fonts"

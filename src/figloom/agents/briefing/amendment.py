@@ -7,6 +7,7 @@ from pydantic import JsonValue, ValidationError, model_validator
 
 from figloom.core.drawing import Drawing
 from figloom.core.errors import DescriptionError
+from figloom.core.facts import NO_FACTS
 from figloom.core.frozen import frozen
 from figloom.core.prompts import render_prompt
 from figloom.core.values import Value, faults_of
@@ -45,7 +46,7 @@ def render_for(medium: Medium, path: str, amended: Drawing | None = None, **valu
         path,
         medium=CAPABILITIES[medium.name],
         guide=medium.digest(amended.facts) if amended else medium.guide(),
-        patch_guide=medium.patch_guide(pins=False),
+        patch_guide=medium.patch_guide(amended.facts if amended else NO_FACTS, pins=False),
         **values,
     )
 

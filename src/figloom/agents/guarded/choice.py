@@ -131,6 +131,9 @@ def _made_room(candidate: Candidate) -> Iterator[str]:
     if names := [name for name in candidate.dropped if name not in reported]:
         told = abridged(names, NAMES_TOLD)
         yield f'Dropped for room, or as outdated: {told}. You can say "bring it back".'
+    after = candidate.drawing.facts
+    if candidate.audit.before.edges and not after.edges and after.unnamed:
+        yield "It is now a drawing, whose shapes you can edit but which does not reflow."
     spared = (each for each in candidate.audit.strays if each not in candidate.strays)
     if adjusted := dict.fromkeys(change.name for change in spared if change.kind != "removed"):
         yield f"Adjusted to fit the change: {listed(adjusted)}."

@@ -18,7 +18,7 @@ from figloom.agents.guarded.proposals import Edit, draw_proposal, read_as
 from figloom.core.drawing import Drawing
 from figloom.core.errors import DescriptionError
 from figloom.core.events import Stage
-from figloom.core.facts import Facts, Problem
+from figloom.core.facts import NO_FACTS, Facts, Problem
 from figloom.core.frozen import frozen
 from figloom.core.prompts import render_prompt
 from figloom.ledger.audit import Baseline, audit
@@ -117,7 +117,7 @@ class Editor:
             "agents/guarded/prompts/editor.md",
             medium=self._can,
             guide=medium.guide() if is_whole else medium.digest(base.facts, context.message),
-            patch_guide=medium.patch_guide(),
+            patch_guide=medium.patch_guide(NO_FACTS if is_whole else base.facts),
             pin_guide=pin_guide(),
             is_whole=is_whole,
             is_drafted=context.is_drafted,

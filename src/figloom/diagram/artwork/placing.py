@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
+from figloom.core.colors import COLOR_NAMES, mix
 from figloom.core.geometry import Index, Point, Rect
 from figloom.core.pictures import Picture
 from figloom.diagram.artwork.marks import CURRENT, THEMED, Inscription, Mark, Phrase, Pictogram
@@ -15,7 +16,6 @@ from figloom.diagram.scene.clipping import Window
 from figloom.diagram.scene.gradients import stop_at
 from figloom.diagram.scene.paths import bounds, flattened, placed, polyline
 from figloom.diagram.scene.shapes import ALIGN_SHARES, Image, Line, Path, Shape, Style, Text
-from figloom.style.colors import COLOR_NAMES, mix
 
 _THINNEST = 0.25
 _LEAST_GROUND = 30.0

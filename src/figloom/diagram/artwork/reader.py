@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Comment, Element
 from fontTools.misc.transform import Identity, Transform
 from pydantic import ValidationError
 
+from figloom.core.colors import BLACK
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Rect
 from figloom.diagram.artwork import settings as css
@@ -25,7 +26,6 @@ from figloom.diagram.fields import Styled
 from figloom.diagram.scene.clipping import without_overlaps
 from figloom.diagram.scene.paths import bounds, rectangle, transformed
 from figloom.diagram.scene.shapes import HeadShape, Path, Style
-from figloom.style.colors import BLACK
 
 MOST_IN_FILE, MOST_IN_MARKUP = 200_000, 15_000
 """Elements, with each use of a symbol counted."""

@@ -10,9 +10,9 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 from fontTools.misc.transform import Identity, Transform
 
+from figloom.core.colors import COLOR_NAMES, hex_of
 from figloom.core.geometry import Rect, clamp
 from figloom.diagram.artwork.marks import CURRENT, THEMED
-from figloom.style.colors import COLOR_NAMES, hex_of
 
 Settings = Mapping[str, str]
 PIXELS = {"pt": 4 / 3, "pc": 16.0, "in": 96.0, "cm": 96 / 2.54, "mm": 96 / 25.4}

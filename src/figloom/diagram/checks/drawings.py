@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, pairwise
 
+from figloom.core.colors import contrast
 from figloom.core.facts import Problem
 from figloom.core.words import abridged
 from figloom.diagram.checks.spacing import flaws_of, name_of
@@ -10,7 +11,6 @@ from figloom.diagram.checks.subject import Subject, error, warning
 from figloom.diagram.leaves.drawing import FreeDrawing
 from figloom.diagram.scene.paths import bounds, flattened
 from figloom.diagram.scene.shapes import Path, Shape, Text
-from figloom.style.colors import contrast
 
 _MOST_COMPARED, _MOST_TOLD = 300, 4
 _AIR = 2.0

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from figloom.core.colors import LEAST_CONTRAST, WHITE, contrast
 from figloom.core.facts import FIGURE_ID, Problem
 from figloom.core.geometry import Index, Rect
 from figloom.diagram.checks.subject import Subject, error, some_of, warning
@@ -12,7 +13,6 @@ from figloom.diagram.leaves.box import BoxNode
 from figloom.diagram.scene.shapes import Body, Path, Text
 from figloom.diagram.spec.document import Group, Node
 from figloom.diagram.text.markup import is_list
-from figloom.style.colors import LEAST_CONTRAST, WHITE, contrast
 
 _UNREADABLE = 1.8
 _MOST_WORDS = 10

@@ -1,10 +1,10 @@
 """The small marks on a corner: frozen, trained, a step's number, ×N."""
 
+from figloom.core.colors import WHITE
 from figloom.core.geometry import Rect
 from figloom.diagram.drawing.pen import Pen, Sketch
 from figloom.diagram.scene.paths import around, moved
 from figloom.diagram.scene.shapes import Body, Path, Shape, Style
-from figloom.style.colors import WHITE
 
 _NAMED = {
     "frozen": ("snowflake", "blue"),

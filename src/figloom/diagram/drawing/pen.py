@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import field, replace
 from typing import Literal
 
+from figloom.core.colors import LEAST_CONTRAST, WHITE, contrast, legible, mix
 from figloom.core.facts import Problem, Scalar
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Insets, Pair, Rect
@@ -13,7 +14,6 @@ from figloom.diagram.drawing.styling import Paint, Styling
 from figloom.diagram.fields import Styled
 from figloom.diagram.scene.paths import moved, placed
 from figloom.diagram.scene.shapes import Align, Body, BodyShape, Contents, Path, Shape, Style, Text
-from figloom.style.colors import LEAST_CONTRAST, WHITE, contrast, legible, mix
 
 SCRIPT = 0.75
 """The share of the least type size that a subscript or superscript must have."""

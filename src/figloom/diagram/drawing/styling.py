@@ -5,11 +5,11 @@ from copy import copy
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from figloom.core.colors import COLOR_NAMES, LEAST_CONTRAST, WHITE, legible, mix, spelled
 from figloom.core.facts import Scalar
 from figloom.core.frozen import frozen
 from figloom.diagram.fields import BaseNode, StyleClass, Styled
 from figloom.diagram.text.markup import colors_in
-from figloom.style.colors import COLOR_NAMES, LEAST_CONTRAST, WHITE, legible, mix, spelled
 from figloom.style.theme import Theme, Tones
 
 NEUTRAL = "grey"

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from figloom.core.colors import WHITE
 from figloom.diagram.drawing.arrows import EdgeLook
 from figloom.diagram.drawing.styling import ClassUser, Paint, Styling
 from figloom.diagram.scene.shapes import Text
 from figloom.diagram.spec.document import Document, FrameStyle, Group
-from figloom.style.colors import WHITE
 from figloom.style.theme import load_theme
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from figloom.core.colors import WHITE
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Insets, Rect, SideName
 from figloom.diagram.drawing.pen import Marks, Pen, Sketch
@@ -10,7 +11,6 @@ from figloom.diagram.elements.context import Context
 from figloom.diagram.scene.paths import CLOSE, around, rounded_line
 from figloom.diagram.scene.shapes import ALIGN_SHARES, Align, Body, Path, Shape, Style, Text
 from figloom.diagram.spec.document import FrameStyle, Group
-from figloom.style.colors import WHITE
 
 TITLE_WIDTH = 190
 LANE_TITLE_LENGTH = 48

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from itertools import cycle
 
 from figloom.core import limits
+from figloom.core.colors import nearest_hue
 from figloom.core.errors import DescriptionError
 from figloom.core.facts import FIGURE_ID
 from figloom.diagram.formats.losses import Losses
-from figloom.diagram.formats.sheets.colors import color_of, nearest_hue
+from figloom.diagram.formats.sheets.colors import color_of
 from figloom.diagram.spec.document import Document
 from figloom.diagram.spec.notation import document_from
 from figloom.diagram.spec.shorthand import JsonObject, fresh_id

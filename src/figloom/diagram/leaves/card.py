@@ -1,12 +1,12 @@
 from typing import ClassVar, Literal
 
+from figloom.core.colors import WHITE
 from figloom.core.geometry import Rect
 from figloom.diagram.drawing.pen import Marks, Pen, Sketch
 from figloom.diagram.fields import Words
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import around, polyline
 from figloom.diagram.scene.shapes import Body, Path, Shape, Style
-from figloom.style.colors import WHITE
 
 TEXT_WIDTH = 104
 CODE_WIDTH = 190

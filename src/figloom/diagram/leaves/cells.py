@@ -6,12 +6,12 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from figloom.core.colors import mix
 from figloom.core.geometry import Rect
 from figloom.diagram.drawing.pen import Pen
 from figloom.diagram.fields import Cell
 from figloom.diagram.scene.paths import around, polyline
 from figloom.diagram.scene.shapes import Body, BodyShape, Path, Shape, Style, Text
-from figloom.style.colors import mix
 
 
 def as_cell(value: object) -> object:

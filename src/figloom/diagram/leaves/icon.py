@@ -1,12 +1,12 @@
 from dataclasses import replace
 from typing import Literal
 
+from figloom.core.colors import WHITE, legible
 from figloom.core.geometry import Rect
 from figloom.diagram.drawing.pen import Marks, Pen, Sketch
 from figloom.diagram.fields import SIZE_FACTORS, Size, Words
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.shapes import Body
-from figloom.style.colors import WHITE, legible
 
 SIDE = 24
 

@@ -4,6 +4,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from figloom.core.colors import WHITE
 from figloom.core.facts import Scalar
 from figloom.core.geometry import Rect, clamp
 from figloom.core.named_files import file_in
@@ -14,7 +15,6 @@ from figloom.diagram.photos.files import Photo, PhotoFile, photo_in
 from figloom.diagram.photos.marks import Distance, Mark, Marking, Region
 from figloom.diagram.scene.paths import around, moved, polygon
 from figloom.diagram.scene.shapes import Body, Image, Path, Shape, Style
-from figloom.style.colors import WHITE
 from figloom.style.venues import INCH, MILLIMETRE
 
 SIDE = 36

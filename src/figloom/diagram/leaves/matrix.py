@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from figloom.core.colors import WHITE, mix
 from figloom.core.facts import Scalar
 from figloom.core.geometry import Rect, clamp
 from figloom.diagram.drawing.pen import Pen, Sketch, squeezed
@@ -14,7 +15,6 @@ from figloom.diagram.leaves.cells import as_cell, cell_text, crossing_out, descr
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import around, bounds, rectangle
 from figloom.diagram.scene.shapes import Body, Gradient, Path, Shape, Stop, Style, Text
-from figloom.style.colors import WHITE, mix
 
 MOST_SIDE = 32
 Pattern = Literal["random", "plain", "diagonal", "causal", "band", "blocks", "sparse"]

@@ -1,11 +1,11 @@
 from typing import ClassVar, Literal
 
+from figloom.core.colors import WHITE
 from figloom.core.geometry import Pair, Rect
 from figloom.diagram.drawing.pen import Marks, Pen, Sketch
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import around, polyline
 from figloom.diagram.scene.shapes import Body, BodyShape, Path, Style
-from figloom.style.colors import WHITE
 
 _PLUS: list[list[Pair]] = [[(-1, 0), (1, 0)], [(0, -1), (0, 1)]]
 _TIMES: list[list[Pair]] = [[(-0.75, -0.75), (0.75, 0.75)], [(-0.75, 0.75), (0.75, -0.75)]]

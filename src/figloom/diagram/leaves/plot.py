@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from figloom.core.colors import HUES
 from figloom.core.facts import Scalar
 from figloom.core.geometry import Pair, Rect, between
 from figloom.diagram.drawing.pen import Pen, Sketch, squeezed
@@ -15,7 +16,6 @@ from figloom.diagram.leaves.cells import describe, overwritten
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import CLOSE, around, line_to, polyline, smooth_line
 from figloom.diagram.scene.shapes import Body, Path, Segment, Shape, Style, Text
-from figloom.style.colors import HUES
 
 WIDTH, HEIGHT = 46, 28
 _BAR_SHARE = 0.74

@@ -3,12 +3,12 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from figloom.core.colors import mix
 from figloom.core.facts import Scalar
 from figloom.diagram.drawing.pen import Pen, Sketch
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import polygon, polyline
 from figloom.diagram.scene.shapes import Path, Shape
-from figloom.style.colors import mix
 
 STEP = 6.0
 Extent = Annotated[float, Field(gt=0, le=12)]

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from figloom.core.colors import mix
 from figloom.core.facts import Scalar
 from figloom.core.geometry import Point, Rect
 from figloom.diagram.drawing.arrows import arrow, head_of
@@ -14,7 +15,6 @@ from figloom.diagram.leaves.cells import cell_text, describe, draw_cell, overwri
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.scene.paths import around, moved, polyline
 from figloom.diagram.scene.shapes import Path, Shape, Style, Text
-from figloom.style.colors import mix
 
 LENGTHS = (150.0, 300.0)
 """The least and most that its axis takes unasked."""

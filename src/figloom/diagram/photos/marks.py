@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
+from figloom.core.colors import BLACK, WHITE, contrast, mix
 from figloom.core.geometry import Pair, Point, Rect, clamp
 from figloom.diagram.drawing.arrows import arrow, head_of
 from figloom.diagram.drawing.pen import Pen
@@ -15,7 +16,6 @@ from figloom.diagram.fields import Cell
 from figloom.diagram.photos.files import Photo
 from figloom.diagram.scene.paths import around, towards
 from figloom.diagram.scene.shapes import Body, Image, Shape, Style
-from figloom.style.colors import BLACK, WHITE, contrast, mix
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Corner = Literal["bottom-right", "bottom-left", "top-right", "top-left"]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from figloom.core.colors import mix
 from figloom.diagram.scene.shapes import Stop
-from figloom.style.colors import mix
 
 
 def stop_at(stops: Sequence[Stop], share: float) -> Stop:

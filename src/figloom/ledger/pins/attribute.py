@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import isclose
 from typing import ClassVar, Literal
 
+from figloom.core.colors import HUES, is_hex, nearest_hue
 from figloom.core.facts import FIGURE_ID, Element, Facts, Scalar
 from figloom.core.words import listed
 from figloom.ledger.pins.base import TOLERANCE, BasePin, shared
@@ -48,9 +49,15 @@ class AttributePin(BasePin):
     def is_true(self, elements: Sequence[Element], facts: Facts) -> bool:
         size = drawn_size(elements[0], self.name)
         if size is None or not isinstance(self.value, int | float):
-            return self.allows(_values(elements[0]).get(self.name))
+            return self.allows(self._found(elements[0]))
         slack = ASPECT_TOLERANCE * self.value if self.name == "aspect" else TOLERANCE
         return self.allows(self.value if isclose(size, self.value, abs_tol=slack) else size)
+
+    def _found(self, element: Element) -> Scalar:
+        """A drawn shape whose paint is given outright still has a hue."""
+        found = _values(element).get(self.name)
+        is_painted = element.kind == "part" and isinstance(found, str) and is_hex(found)
+        return nearest_hue(str(found)) if is_painted and self.value in HUES else found
 
     def allows(self, found: Scalar) -> bool:
         match self.relation:

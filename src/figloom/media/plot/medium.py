@@ -11,9 +11,10 @@ from PIL import Image
 from pydantic import JsonValue
 
 from figloom.core import limits
+from figloom.core.colors import HUES
 from figloom.core.drawing import PRINT_DPI, Drawing, Exported, ExportOptions
 from figloom.core.errors import DescriptionError
-from figloom.core.facts import FIGURE_ID, Facts
+from figloom.core.facts import FIGURE_ID, NO_FACTS, Facts
 from figloom.core.frozen import frozen
 from figloom.core.pictures import Picture
 from figloom.core.prompts import render_prompt
@@ -32,7 +33,6 @@ from figloom.plotting.script import Script, parse_python
 from figloom.plotting.style import Style
 from figloom.plotting.verification.verdict import verify
 from figloom.plotting.verification.views import Declarations
-from figloom.style.colors import HUES
 from figloom.style.theme import FONT_FOLDER, THEME_NAMES, theme_files
 from figloom.style.venues import INCH
 
@@ -58,7 +58,7 @@ class PlotMedium(Medium):
         style = self._style(self._stamped(Script("", {})))
         return render_prompt("media/plot/prompts/guide.md", style=style, hues=HUES)
 
-    def patch_guide(self, *, pins: bool = True) -> str:
+    def patch_guide(self, facts: Facts = NO_FACTS, *, pins: bool = True) -> str:
         return render_prompt(
             "media/plot/prompts/patch_guide.md", hues=HUES, themes=THEME_NAMES, pins=pins
         )

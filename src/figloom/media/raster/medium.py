@@ -9,6 +9,7 @@ from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 from figloom.core import limits
 from figloom.core.drawing import Drawing, Exported, ExportOptions
 from figloom.core.errors import DescriptionError, InputError
+from figloom.core.facts import NO_FACTS, Facts
 from figloom.core.frozen import frozen
 from figloom.core.pictures import Picture
 from figloom.core.prompts import render_prompt
@@ -49,7 +50,7 @@ class RasterMedium(Medium):
     def guide(self) -> str:
         return render_prompt("media/raster/prompts/guide.md")
 
-    def patch_guide(self, *, pins: bool = True) -> str:
+    def patch_guide(self, facts: Facts = NO_FACTS, *, pins: bool = True) -> str:
         return render_prompt("media/raster/prompts/patch_guide.md")
 
     def create(self, text: str) -> str:

@@ -8,14 +8,14 @@ from typing import Literal, get_args, get_origin
 from pydantic import BaseModel
 
 from figloom.core.brief import Brief
+from figloom.core.colors import HUES
 from figloom.core.prompts import render_prompt
 from figloom.diagram.fields import BaseNode
 from figloom.diagram.leaves import LEAF_KINDS
 from figloom.diagram.leaves.leaf import Leaf
 from figloom.diagram.spec.document import Group
 from figloom.diagram.spec.edge import Edge
-from figloom.diagram.spec.patch import Operation
-from figloom.style.colors import HUES
+from figloom.diagram.spec.patch import Operation, Remove, Replace, Set
 from figloom.style.theme import THEME_NAMES, load_theme
 from figloom.style.venues import find_venue, print_width
 
@@ -48,7 +48,7 @@ def digest(kinds: Collection[str], topic: str, paints: bool) -> str:
     shared = {"kind", *BaseNode.model_fields}
     wanted = {*kinds, "box", *(kind for kind in LEAF_KINDS if re.search(rf"\b{kind}s?\b", topic))}
     leaves = {kind: leaf for kind, leaf in LEAF_KINDS.items() if kind != "spacer"}
-    is_drawn = "drawing" in kinds and wanted <= {"box", *_AROUND_A_DRAWING} and "box" not in kinds
+    is_drawn = _is_drawn(kinds) and wanted <= {"box", *_AROUND_A_DRAWING}
     return render_prompt(
         f"media/vector/prompts/{'drawn_digest' if is_drawn else 'digest'}.md",
         leaves=[
@@ -70,9 +70,19 @@ def _purpose(leaf: type[BaseModel]) -> str:
     return re.split(r"[.:]| such as| whose|, for| of `", _about(leaf))[0].lower()
 
 
-def patch_guide(*, pins: bool = True) -> str:
-    operations = [_about(operation) for operation in get_args(Operation)]
-    return render_prompt("media/vector/prompts/patch_guide.md", operations=operations, pins=pins)
+def patch_guide(kinds: Collection[str] = (), *, pins: bool = True) -> str:
+    is_drawn = _is_drawn(kinds)
+    offered = (Set, Remove, Replace) if is_drawn else get_args(Operation)
+    return render_prompt(
+        "media/vector/prompts/patch_guide.md",
+        operations=[_about(operation) for operation in offered],
+        is_drawn=is_drawn,
+        pins=pins,
+    )
+
+
+def _is_drawn(kinds: Collection[str]) -> bool:
+    return "drawing" in kinds and {*kinds} <= {*_AROUND_A_DRAWING}
 
 
 def _about(model: type[BaseModel]) -> str:

@@ -11,7 +11,7 @@ from pydantic import JsonValue
 
 from figloom.core.drawing import Drawing, Exported, ExportOptions
 from figloom.core.errors import DescriptionError, InputError
-from figloom.core.facts import FIGURE_ID, Facts
+from figloom.core.facts import FIGURE_ID, NO_FACTS, Facts
 from figloom.core.frozen import frozen
 from figloom.core.pictures import Picture
 from figloom.diagram.artwork.pdf import type_size_in
@@ -63,8 +63,8 @@ class VectorMedium(Medium):
         kinds = {element.kind for element in facts.elements}
         return guides.digest(kinds, topic, paints=bool(self.models and self.models.paints))
 
-    def patch_guide(self, *, pins: bool = True) -> str:
-        return guides.patch_guide(pins=pins)
+    def patch_guide(self, facts: Facts = NO_FACTS, *, pins: bool = True) -> str:
+        return guides.patch_guide({element.kind for element in facts.elements}, pins=pins)
 
     def create(self, text: str) -> str:
         document = document_from(json_in(text) if "{" in text else None)

@@ -2,8 +2,8 @@
 
 import re
 
+from figloom.core.colors import COLOR_NAMES, hex_of
 from figloom.offline.commands.refusal import Unreadable
-from figloom.style.colors import COLOR_NAMES, hex_of
 
 _SHADES = {"pale": "light", "pastel": "light", "deep": "dark"}
 

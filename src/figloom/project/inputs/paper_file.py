@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from figloom.core import limits
+from figloom.core.colors import Color
 from figloom.core.errors import FigloomError, InputError
 from figloom.core.files import write_file
 from figloom.core.frozen import frozen
@@ -17,7 +18,6 @@ from figloom.core.values import Value, faults_of
 from figloom.core.words import listed
 from figloom.plotting.overrides import Dash, Marker
 from figloom.plotting.runner.words import name_key, replaced
-from figloom.style.colors import Color
 from figloom.style.theme import THEME_NAMES, load_theme
 from figloom.style.venues import find_venue
 

@@ -3,6 +3,7 @@
 import asyncio
 from typing import Any
 
+from figloom.core.colors import HUES
 from figloom.core.drawing import Drawing
 from figloom.core.facts import FIGURE_ID, Facts, Scalar
 from figloom.ledger.pins import AttributePin, Pin
@@ -10,7 +11,6 @@ from figloom.ledger.requests import Ledger, Proof, Request, Status
 from figloom.media.capabilities import CAPABILITIES
 from figloom.media.protocol import Medium
 from figloom.plotting.runner.words import name_key
-from figloom.style.colors import HUES
 from figloom.style.venues import print_width
 
 _LOST = "since its files changed, it no longer holds that "

@@ -5,13 +5,13 @@ import zlib
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
+from figloom.core.colors import WHITE, mix
 from figloom.diagram.formats.connector import Connector
 from figloom.diagram.formats.drawio.units import SCALE, Look, pixels
 from figloom.diagram.formats.drawio.words import lettering
 from figloom.diagram.formats.pieces import Piece, slope_of, stops_across, visible_dash
 from figloom.diagram.scene.outlines import corner_radius, detail, outline
 from figloom.diagram.scene.shapes import Gradient, Head, Image, Path, Segment, Style
-from figloom.style.colors import WHITE, mix
 
 _TOP_SPACING = 5
 """The pixels that draw.io adds above a label at the top of its shape."""

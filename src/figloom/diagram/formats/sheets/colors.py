@@ -6,12 +6,10 @@ from collections.abc import Iterable
 
 from PIL import ImageColor
 
+from figloom.core.colors import HUES, WHITE, channels, contrast, hex_of, nearest_hue
 from figloom.diagram.spec.shorthand import JsonObject
-from figloom.style.colors import HUES, WHITE, channels, contrast, hex_of, hls
 from figloom.style.theme import Theme
 
-_HUE_ANGLES = {"red": 0, "orange": 30, "yellow": 52, "green": 120, "teal": 178, "blue": 208}
-_HUE_ANGLES |= {"indigo": 240, "purple": 278, "pink": 322}
 _PALE = 1.7
 """The contrast with white under which a fill counts as a tint."""
 
@@ -27,14 +25,6 @@ def color_of(value: str | None, usual: str | None) -> str | None:
         return hex_of(min(level, 255) for level in ImageColor.getrgb(value)[:3])
     except ValueError:
         return usual
-
-
-def nearest_hue(color: str) -> str:
-    hue, lightness, saturation = hls(color)
-    if saturation < 0.12 or lightness > 0.99:
-        return "white" if lightness > 0.99 else "grey"
-    gaps = {name: (360 * hue - angle) % 360 for name, angle in _HUE_ANGLES.items()}
-    return min(gaps, key=lambda name: min(gaps[name], 360 - gaps[name]))
 
 
 def is_ink(color: str | None) -> bool:

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 
 from fontTools.misc.transform import Transform
 
+from figloom.core.colors import BLACK, WHITE
 from figloom.core.errors import InputError
 from figloom.core.geometry import Pair, Rect, SideName, between
 from figloom.diagram.formats.drawio.units import SCALE
@@ -40,7 +41,6 @@ from figloom.diagram.formats.sheets.sheet import (
     side_of,
 )
 from figloom.diagram.scene.shapes import Align, HeadShape
-from figloom.style.colors import BLACK, WHITE
 
 _FORMS: dict[str, Form] = {
     **dict.fromkeys(("", "rect", "rectangle", "label", "process", "swimlane", "table"), "rect"),

@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from pydantic import JsonValue
 
+from figloom.core.colors import WHITE
 from figloom.core.errors import InputError
 from figloom.core.facts import FIGURE_ID
 from figloom.core.geometry import Pair, Rect, SideName, clamp
@@ -21,7 +22,6 @@ from figloom.diagram.formats.sheets.words import markup_of
 from figloom.diagram.leaves import LEAF_KINDS
 from figloom.diagram.scene.shapes import ALIGN_SHARES
 from figloom.diagram.spec.shorthand import JsonObject, fresh_id
-from figloom.style.colors import WHITE
 
 CAPTIONS: dict[SideName, str] = {"top": "above", "bottom": "below", "left": "left"}
 CAPTIONS |= {"right": "right"}

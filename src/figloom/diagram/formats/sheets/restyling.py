@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import get_args
 
+from figloom.core.colors import WHITE, channels, nearest_hue
 from figloom.core.geometry import clamp
-from figloom.diagram.formats.sheets.colors import exact_fill, exact_line, is_ink, nearest_hue
+from figloom.diagram.formats.sheets.colors import exact_fill, exact_line, is_ink
 from figloom.diagram.formats.sheets.edits import Edits
 from figloom.diagram.formats.sheets.labels import reword
 from figloom.diagram.formats.sheets.matching import is_at
@@ -13,7 +14,6 @@ from figloom.diagram.formats.sheets.rewording import MATH_FONTS, prose_of, wordi
 from figloom.diagram.formats.sheets.sheet import Item, Phrase, Shape
 from figloom.diagram.scene.shapes import BodyShape
 from figloom.diagram.spec.document import Group
-from figloom.style.colors import WHITE, channels
 
 
 def differs(one: str | None, other: str | None) -> bool:

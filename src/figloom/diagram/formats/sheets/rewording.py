@@ -10,8 +10,9 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import groupby
 
+from figloom.core.colors import nearest_hue
 from figloom.core.frozen import frozen
-from figloom.diagram.formats.sheets.colors import is_ink, nearest_hue
+from figloom.diagram.formats.sheets.colors import is_ink
 from figloom.diagram.formats.sheets.sheet import Item, Phrase
 from figloom.diagram.formats.sheets.words import printable, span_of, written
 from figloom.diagram.text.markup import Span, parse_markup

@@ -5,12 +5,12 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element
 
+from figloom.core.colors import BLACK, WHITE, channels, hex_of, hls, mix
 from figloom.core.frozen import frozen
 from figloom.core.geometry import Pair, clamp
 from figloom.diagram.formats.sheets.colors import color_of
 from figloom.diagram.formats.sheets.outlines import Outline
 from figloom.diagram.formats.sheets.sheet import Item, Phrase, number
-from figloom.style.colors import BLACK, WHITE, channels, hex_of, hls, mix
 
 POINT = 1 / 12700
 SHARE = 1e-5

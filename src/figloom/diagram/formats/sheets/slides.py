@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 from fontTools.misc.transform import Transform
 
+from figloom.core.colors import WHITE
 from figloom.core.errors import InputError
 from figloom.core.geometry import Pair, Rect
 from figloom.core.pictures import Picture
@@ -36,7 +37,6 @@ from figloom.diagram.scene.shapes import Align, HeadShape
 from figloom.diagram.scene.tracing import heading
 from figloom.sources.archives import unzip
 from figloom.sources.word.equations import latex_of
-from figloom.style.colors import WHITE
 
 _FORMS: dict[str, Form] = {
     **dict.fromkeys(

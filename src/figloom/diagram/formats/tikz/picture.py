@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from fontTools.misc.transform import Transform
 
+from figloom.core.colors import WHITE, channels, mix
 from figloom.core.drawing import Exported
 from figloom.core.geometry import Pair, Rect, X, Y
 from figloom.diagram.formats.connector import Attachment, Connector, connector_of
@@ -18,7 +19,6 @@ from figloom.diagram.formats.tikz.words import tex_of
 from figloom.diagram.scene.outlines import corner_radius, detail_path, outline
 from figloom.diagram.scene.paths import cubics, points_of, side_middle
 from figloom.diagram.scene.shapes import Body, Gradient, Image, Path, Scene, Segment, Text
-from figloom.style.colors import WHITE, channels, mix
 
 PREAMBLE = (
     r"\usepackage{amsmath,amssymb,tikz}",

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+from figloom.core.colors import channels, hls
 from figloom.diagram.formats.connector import Connector
 from figloom.diagram.formats.pieces import number
 from figloom.diagram.formats.tikz.words import tex_of
 from figloom.diagram.scene.shapes import Head, Line, Run, Style, Text
 from figloom.diagram.text.typesetting import ASCENT, DESCENT
-from figloom.style.colors import channels, hls
 from figloom.style.theme import FONT_FAMILIES, Typeface
 from figloom.style.typefaces import Font
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from figloom.core.colors import HUES
 from figloom.core.facts import Scalar
 from figloom.diagram.spec.document import Document, Group
 from figloom.ledger.pins import AttributePin, SamePin
@@ -21,7 +22,6 @@ from figloom.offline.commands.grammar import EditState, Effect, Form
 from figloom.offline.commands.names import Named
 from figloom.offline.commands.refusal import NoCommand, Unreadable
 from figloom.offline.commands.wording import A_BIT, split_list
-from figloom.style.colors import HUES
 from figloom.style.theme import THEME_NAMES, load_theme
 
 Values = dict[str, Scalar]

@@ -21,6 +21,8 @@ WHITE = "#ffffff"
 BLACK = "#000000"
 LEAST_CONTRAST = 3.0
 """Words in a colour that was given outright keep it down to this."""
+_HUE_ANGLES = {"red": 0, "orange": 30, "yellow": 52, "green": 120, "teal": 178, "blue": 208}
+_HUE_ANGLES |= {"indigo": 240, "purple": 278, "pink": 322}
 _HEX_DIGITS = frozenset("0123456789abcdef")
 
 
@@ -34,9 +36,12 @@ def spelled(color: str) -> str:
     return "#" + "".join(2 * digit for digit in color[1:]) if is_short_hex else color
 
 
+def is_hex(color: str) -> bool:
+    return len(color) == 7 and color.startswith("#") and set(color[1:]) <= _HEX_DIGITS
+
+
 def _known(color: str) -> str:
-    is_hex = len(color) == 7 and color.startswith("#") and set(color[1:]) <= _HEX_DIGITS
-    if not is_hex and color not in COLOR_NAMES:
+    if not is_hex(color) and color not in COLOR_NAMES:
         raise ValueError(
             f'"{color}" is no colour. Use {", ".join(HUES)} (each also with light- or dark- '
             "before it), black, white or #rrggbb"
@@ -59,6 +64,17 @@ def hex_of(levels: Iterable[float]) -> str:
 
 def hls(color: str) -> tuple[float, float, float]:
     return colorsys.rgb_to_hls(*(level / 255 for level in channels(color)))
+
+
+def nearest_hue(color: str) -> str:
+    hue, lightness, saturation = hls(color)
+    if lightness > 0.99:
+        return "white"
+    # Near white, the faintest cast counts as a high saturation.
+    if saturation < 0.12 or max(channels(color)) - min(channels(color)) <= 6:
+        return "grey"
+    gaps = {name: (360 * hue - angle) % 360 for name, angle in _HUE_ANGLES.items()}
+    return min(gaps, key=lambda name: min(gaps[name], 360 - gaps[name]))
 
 
 @lru_cache(maxsize=4096)
