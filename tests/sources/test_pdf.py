@@ -150,3 +150,25 @@ def test_a_power_of_ten_is_not_read_as_one_number(tmp_path):
     path = tmp_path / "paper.pdf"
     path.write_bytes(typst.compile(papers.prose(raised, 4).encode()))
     assert "10⁶ cells in 2 × 10⁻³ ml for 106 mice" in read_paper(path).sections[0].text
+
+
+def test_scripts_are_not_fused_with_their_base(tmp_path):
+    raised = "We fit $x^2 + y_1$ and $W^T$ on 5 km#super(typographic: false)[2] of H2 cells."
+    path = tmp_path / "paper.pdf"
+    path.write_bytes(typst.compile(papers.prose(raised, 4).encode()))
+    text = read_paper(path).sections[0].text
+    assert re.search(r"𝑥² \+ 𝑦₁ and 𝑊\$\^.*𝑇.* on 5 km² of H2 cells", text)
+
+
+@pytest.mark.parametrize(
+    ("equation", "signs"),
+    [("a <= b", "𝑎≤𝑏"), ("p = q", "𝑝=𝑞"), ("z <- sum_(i in S) (u + v) / w", "𝑧←∑𝑖∈𝑆𝑢+𝑣𝑤")],
+)
+def test_a_displayed_equation_is_kept_though_a_figure_follows(equation, signs, tmp_path):
+    figure = "#figure(rect(inset: 40pt)[$k = 9$], caption: [The gauges.])"
+    parts = [papers.prose("We fit it.", 3), "It obeys", f"$ {equation} $", figure, papers.FILLER]
+    (tmp_path / "a.pdf").write_bytes(typst.compile("\n\n".join(parts).encode()))
+    excerpt = choose(read_paper(tmp_path / "a.pdf"))
+    assert set(signs) <= set(excerpt.source)
+    assert "𝑘" not in excerpt.source
+    assert "equations may be garbled" in excerpt.caveat

@@ -84,6 +84,10 @@ def test_the_style_names_the_venue(preamble, venue):
         ("\\documentclass{article}\\usepackage{IEEEtrantools} % \\usepackage{acl}", "121.2mm"),
         (r"\documentclass[twocolumn]{article}", "80.6mm/164.8mm"),
         (r"\documentclass{article}\usepackage[margin=1in]{geometry}", "165.1mm"),
+        (r"\documentclass{article}\setlength{\textwidth}{17cm}", "170mm"),
+        (r"\documentclass{article}\textwidth=6in \addtolength\textwidth{-1in}", "127mm"),
+        (r"\documentclass[twocolumn]{article}\textwidth 18cm \columnsep 1cm", "85mm/180mm"),
+        (r"\documentclass{article}\title{\rule{0.5\textwidth}{1pt}}", "121.2mm"),
     ],
 )
 def test_a_standard_class_gives_its_widths(preamble, venue):
@@ -125,7 +129,7 @@ def test_the_widths_are_those_that_tex_measures(style, tmp_path):
         (r"\documentclass{gazette}", "gazette"),
         (r"\documentclass{article}\usepackage{amsmath,tides_2031}", "tides_2031"),
         (r"\documentclass{article}\usepackage{house,notation}", "house"),
-        (r"\documentclass{article}\setlength{\textwidth}{17cm}", "article"),
+        (r"\documentclass{article}\setlength{\textwidth}{\unheardof}", "article"),
     ],
 )
 def test_an_unknown_style_is_named(preamble, style, tmp_path, capsys):

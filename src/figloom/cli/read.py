@@ -35,6 +35,7 @@ def read(
             "title": paper.title,
             "venue": excerpt.venue,
             "unknown_style": excerpt.unknown_style,
+            "caveat": excerpt.caveat,
             "intent": excerpt.intent,
             "sections": excerpt.sections,
             "figures": [
@@ -57,6 +58,7 @@ def _summary(paper: Paper, excerpt: Excerpt) -> list[str]:
     facts = {
         "Title": paper.title,
         "Venue": excerpt.venue or unknown_style_notice(excerpt.unknown_style),
+        "Note": excerpt.caveat,
         "Chosen": "; ".join(excerpt.sections) or "the whole text",
         "Other sections": "; ".join(others),
         "Caption": excerpt.intent,

@@ -21,6 +21,7 @@ def of_paper(paper: Paper, excerpt: Excerpt) -> str:
         "Title": paper.title,
         "Abstract": excerpt.abstract,
         "Venue": excerpt.venue or unknown_style_notice(excerpt.unknown_style),
+        "Note": excerpt.caveat,
         "Sections given below": "; ".join(excerpt.sections),
         "All sections": "; ".join(filter(None, titles)),
         **{f"Figure {each.label or each.number}": each.caption for each in paper.figures},

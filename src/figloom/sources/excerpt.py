@@ -31,6 +31,7 @@ class Excerpt:
     macros: dict[str, str] = field(default_factory=dict)
     label: str | None = None
     unknown_style: str | None = None
+    caveat: str = ""
     abstract: str = field(default="", repr=False)
     """Background for a model. It is left out if the user named the sections."""
 
@@ -62,6 +63,7 @@ def choose(
         sections=tuple(title for index in roots if (title := paper.sections[index].title)),
         venue=paper.venue,
         unknown_style=paper.unknown_style,
+        caveat=paper.caveat,
         macros=dict(paper.macros),
         label=wanted.label if wanted else None,
         abstract="" if sections or paper.abstract in source else paper.abstract,

@@ -43,6 +43,8 @@ class Paper:
     """The LaTeX class or package that lays out the page, if it is no known venue's."""
     macros: Mapping[str, str] = field(default_factory=dict)
     """Math macros: the name without its backslash, and the body, with #1 to #9."""
+    caveat: str = ""
+    """What reading it may have lost."""
 
     def family(self, index: int) -> range:
         """The indices of a section and of its subsections."""

@@ -37,10 +37,11 @@ class Page:
         return {THEME_FILE: Path(self.theme or "")} if is_file else {}
 
     def notices(self, excerpt: "Excerpt | None") -> list[str]:
-        """That the width is a guess, where it is one."""
+        """That the width is a guess, where it is one, and what reading the paper may have lost."""
         style = excerpt.unknown_style if excerpt else None
         is_given = self.venue or (self.width or "page").strip().lower() not in ("page", "column")
-        return [unknown_style_notice(style)] if style and not is_given else []
+        told = (unknown_style_notice(None if is_given else style), excerpt and excerpt.caveat)
+        return [notice for notice in told if notice]
 
     def brief(self, excerpt: "Excerpt | None" = None, caption: str = "") -> Brief:
         venue = self.venue or (excerpt.venue if excerpt else None)

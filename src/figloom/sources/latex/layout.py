@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from figloom.core.errors import InputError
 from figloom.sources.latex.expansion import DRAWING, NOT_PROSE, Expander
@@ -35,6 +35,12 @@ _SET_THE_PAGE = re.compile(r"a4(wide)?|savetrees|typearea|anysize|vmargin|simple
 _ONE_COLUMN_UNLESS_TOLD = ("aps", "elsevier-3p")
 _BEGIN_DOCUMENT = re.compile(r"^\s*\\begin\{document\}", re.M)
 _TWO_COLUMNS = re.compile(r"^[^%\n]*\\twocolumn\b", re.M)
+_SETTING = re.compile(
+    r"\\(?:set|(?P<adds>addto))length\s*\{?\s*(?P<name>\\textwidth|\\columnsep)\s*\}?\s*"
+    r"\{(?P<value>(?:[^{}]|\{[^{}]*\})+)\}"
+    r"|(?P<advances>\\advance\s*)?(?P<register>\\textwidth|\\columnsep)\s*(?:=|by|(?=[-+.\d]))\s*"
+    r"(?P<given>[-+.\d]*\s*(?:(?:true\s*)?[a-z]{2}|\\[A-Za-z]+))"
+)
 
 Widths = Callable[[str], tuple[float, float]]
 """From a venue to the widths of its column and its page."""
@@ -151,9 +157,18 @@ def standard_page(text: str, files: Files, root: str, style: str | None) -> str 
     expander = LayoutExpander(files, root)
     tokens = expander.expand(_BEGIN_DOCUMENT.split(text, 1)[0])
     page = expander.page(lambda _: (UNKNOWN, UNKNOWN), None)
-    is_set_by_hand = {r"\textwidth", r"\columnsep"} & {*tokens} or _TWO_COLUMNS.search(text)
-    if is_set_by_hand or not 2 * INCH + page.gap < page.text < 60 * INCH:
+    page = _as_set_by_hand(page, source_of(tokens))
+    if _TWO_COLUMNS.search(text) or not 2 * INCH + page.gap < page.text < 60 * INCH:
         return None
     widths = [*[(page.text - page.gap) / 2] * page.has_two_columns, page.text]
     # Rounded down, as LaTeX would shrink a figure that is any wider than the line.
     return "/".join(f"{int(width * 254 / INCH + 1e-6) / 10:g}mm" for width in widths)
+
+
+def _as_set_by_hand(page: Page, preamble: str) -> Page:
+    lengths = {r"\textwidth": page.text, r"\columnsep": page.gap, r"\paperwidth": page.paper[0]}
+    for found in _SETTING.finditer(preamble):
+        name = found["name"] or found["register"]
+        start = lengths[name] if found["adds"] or found["advances"] else 0
+        lengths[name] = start + length(found["value"] or found["given"], lengths)
+    return replace(page, text=lengths[r"\textwidth"], gap=lengths[r"\columnsep"])

@@ -14,6 +14,7 @@ _FEWEST_LINE_NUMBERS = 3
 _SPACE = 0.13
 _MARGIN_GAP = 0.6
 _CELL_GAP = 2.0
+_SCRIPT_MARKUP = re.compile(r"\$[_^]\{\\mathrm\{|\}\}\$")
 _LABEL = re.compile(r"[\dA-Z]{1,4}(\.\d+)*[.:)]?|\W")
 
 
@@ -82,7 +83,7 @@ def _line(words: list[Word], page: int) -> Line:
     ]
     letters: dict[Font, int] = defaultdict(int)
     for word in words:
-        letters[word.font] += len(word.text)
+        letters[word.font] += len(_SCRIPT_MARKUP.sub("", word.text))
     font = max(letters, key=letters.__getitem__)
     y = next(word.y for word in words if word.font == font)
     return Line(words, "".join(pieces), font, words[0].left, words[-1].right, y, page)

@@ -6,8 +6,9 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
 from statistics import median_low
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from pypdfium2 import raw
 
 from figloom.core import limits
 from figloom.core.errors import InputError
-from figloom.sources.scripts import superscript
+from figloom.sources.scripts import subscript, superscript
 
 PAGES = limits.Limit(1_000, "pages")
 SOFT_HYPHEN = "\ufffe"
@@ -27,6 +28,11 @@ _LINE = re.compile(rf"[^\r\n{SOFT_HYPHEN}]+{SOFT_HYPHEN}?")
 _PLAIN_LINE = re.compile(r"(\S+) ([^\s\d]\D{20,}[^\s\d]) (\S+) ?")
 _MARKED = re.compile(r"(.*[^\W\d]{3}[.,;:)]{0,2})(\d{1,3}(?:[,–]\d{1,3})*)([.,;]?)")
 _POWER_OF_TEN = re.compile(r"10(?<![\d.]10)(?:\r\n| )?([−–-]?\d\d?)(?!\d)")
+_SHIFTED = re.compile("[⁰¹²³⁴-₎∗†‡]")
+_SCRIPT = 0.85
+"""Type under this share of its neighbour's size may be a superscript or subscript."""
+_LARGE_SIGNS = str.maketrans("PXQYRZnohi", "∑∑∏∏∫∫{}[]")
+"""TeX's font of large signs often tells only their codes."""
 _BOLD = re.compile(r"(?i:bold|black|heavy|demi|medi)|BX|CMB\d|(TB|[-.]B)I?$")
 _ITALIC = re.compile(r"(?i:ital|obli)|(CM|SF)(BX)?(TI|SL)|SFBI|(TB?|[-.]B?)I$|It$")
 _MATH = re.compile(r"(?i:math)|MI\d?|SY|CMEX|MSBM")
@@ -40,6 +46,15 @@ class Font(NamedTuple):
     size: float
     bold: bool
     italic: bool
+
+    @property
+    def is_math(self) -> bool:
+        return bool(_MATH.search(self.name))
+
+    @property
+    def is_large_sign(self) -> bool:
+        """TeX hangs its sums and tall brackets from a point above the baseline."""
+        return "CMEX" in self.name
 
 
 @dataclass(slots=True)
@@ -95,7 +110,8 @@ def _page_words(page: pypdfium2.PdfPage) -> list[Word]:
         handle, text = textpage.raw, _with_exponents(_characters(textpage), textpage)
         x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
         fonts: dict[bytes, Font | None] = {}
-        words = []
+        words: list[Word] = []
+        base = None
         for start, end in _spans(textpage, text):
             run = bytes(raw.FPDFText_GetTextObject(handle, start))
             if run not in fonts:
@@ -106,10 +122,42 @@ def _page_words(page: pypdfium2.PdfPage) -> list[Word]:
                 spelled = text[start:end]
                 if any(map(str.isdigit, spelled[-2:])):
                     spelled = _without_note_mark(spelled, textpage, start, y.value)
-                words.append(
-                    Word(spelled, x.value, box.right, -y.value, font, text[start - 1] == " ")
-                )
+                word = Word(spelled, x.value, box.right, -y.value, font, text[start - 1] == " ")
+                is_mixed = run != bytes(raw.FPDFText_GetTextObject(handle, end - 1))
+                # PDFium begins a new word at some superscripts, and not at others.
+                is_small = base and font.size < _SCRIPT * base.font.size and _abuts(words[-1], word)
+                base = base if is_small or font.is_large_sign else replace(word)
+                if base and spelled == text[start:end] and (is_mixed or is_small):
+                    word.text = _with_scripts(spelled, textpage, start, base)
+                if font.is_large_sign:
+                    word.text = word.text[0].translate(_LARGE_SIGNS) + word.text[1:]
+                words.append(word)
         return words
+
+
+def _abuts(before: Word, word: Word) -> bool:
+    size = word.font.size
+    return -2 * size < word.left - before.right < 0.2 * size and abs(word.y - before.y) < 1.5 * size
+
+
+def _with_scripts(spelled: str, textpage: pypdfium2.PdfTextPage, start: int, base: Word) -> str:
+    """So that x² is not read as x2. It moves `base` to each character of full size."""
+
+    def shift(index: int) -> int:
+        font, y = _font_at(textpage, start + index), -_origin(textpage, start + index)[1]
+        if not font or font.is_large_sign:
+            return 0
+        if font.size >= _SCRIPT * base.font.size:
+            base.y = y
+        rise = (base.y - y) / base.font.size
+        return (0.1 < rise < 0.7) - (0.1 < -rise < 0.7)
+
+    pieces = []
+    for way, indices in groupby(range(len(spelled)), shift):
+        piece = "".join(spelled[index] for index in indices)
+        is_set = _SHIFTED.search(piece)
+        pieces.append(piece if is_set else (str, superscript, subscript)[way](piece))
+    return "".join(pieces)
 
 
 def _spans(textpage: pypdfium2.PdfTextPage, text: str) -> Iterator[tuple[int, int]]:
