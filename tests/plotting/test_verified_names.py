@@ -2,6 +2,7 @@
 
 import pytest
 
+import figloom
 from tests.support.plots import START, Plot, notes
 
 RUNS = "method,size,score\n" + "".join(
@@ -57,6 +58,10 @@ HONEST = {
         'ax.plot(table["step"], table["loss"], label="Training")\n'
         'ax.plot(table["step"], table["val_loss"], label="Validation")\nax.set_title("Loss")',
     ),
+    "a title that tells which of a family": (
+        LOG,
+        'ax.plot(table["step"], table["val_loss"], label="Loss")\nax.set_title("Validation")',
+    ),
     "a title that names the other axis": (
         LOG,
         'ax.scatter(table["gain"], table["loss"], label="Runs")\nax.set_title("Gain")',
@@ -82,6 +87,10 @@ MISLEADING = {
     "swapped histograms": (
         RUNS,
         SIZES + 'for a, b in zip(by, [256, 224, 384]): ax.hist(by[a], label=f"{b} px")',
+    ),
+    "swapped histograms that do not overlap": (
+        RUNS,
+        METHODS + 'for a, b in zip(by, ["ours", "ctrl"]): ax.hist(by[a], label=f"{b} (n=12)")',
     ),
     "swapped bars with longer names": (
         WIDE,
@@ -118,3 +127,16 @@ def test_an_honest_plot_is_verified_whatever_its_labels(tmp_path, form):
 def test_a_misleading_one_is_not(tmp_path, form):
     table, code = MISLEADING[form]
     assert "data_mismatch" in [e.kind for e in Plot(tmp_path, table).draw(START + code).errors]
+
+
+def test_a_label_that_names_another_column_is_told_to_be_the_fault(tmp_path):
+    code = 'ax.plot(table["step"], table["val_loss"], label="Loss")'
+    (error,) = Plot(tmp_path, LOG).draw(START + code).errors
+    assert 'its label names "loss" and it draws "val_loss"' in error.message
+
+
+def test_render_says_what_was_not_verified(tmp_path):
+    folder = Plot(tmp_path, LOG).folder
+    (folder / "plot.py").write_text(START + 'ax.violinplot(table["loss"])')
+    told = figloom.render(folder / "plot.py", tmp_path / "a.svg", trust_code=True)
+    assert any(note.startswith("Not verified") for note in told)

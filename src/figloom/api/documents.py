@@ -44,7 +44,8 @@ def render(
     with _drawn(Path(description), trust_code) as (medium, drawing, left_out):
         notes = wait_for(save_all(files, export))
     told = (p for p in drawing.problems if p.severity == "error" or p.kind == UNDRAWN)
-    return [*(problem.message for problem in told), *left_out, *notes]
+    unverified = (note for note in drawing.notes if "Not verified (" in note)
+    return [*(problem.message for problem in told), *unverified, *left_out, *notes]
 
 
 def problems_of(description: Path, trust_code: bool) -> list[Problem]:

@@ -342,5 +342,15 @@ def _histograms(series: Series, group: _Group, view: View) -> Iterator[Match]:
             if len(cells) and counts.any() and fits.all():
                 inside = abs(view.numbers[name][group.rows] - edges[[0, -1]].mean())
                 rows = group.rows[inside <= (edges[-1] - edges[0]) / 2 + slack]
-                yield Match(view, len(heights), len(heights), used={name: [rows]})
+                # Bins that span one group alone count it, whichever group their label names.
+                if len(rows) == len(cells) or not _names_others(group, rows, name, view):
+                    yield Match(view, len(heights), len(heights), used={name: [rows]})
                 return
+
+
+def _names_others(group: _Group, rows: Rows, counted: str, view: View) -> bool:
+    for name, cells in view.groupings.items():
+        named = [cell for label in group.labels for cell in mentioned(label, cells)[:1]]
+        if named and name != counted and not view.frame[name].iloc[rows].isin(named).any():
+            return True
+    return False

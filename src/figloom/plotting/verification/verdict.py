@@ -21,6 +21,7 @@ from figloom.plotting.verification.views import (
     mentioned,
     name_key,
     view_of,
+    words_of,
 )
 from figloom.sources.tables.statistics import is_repeat
 
@@ -69,7 +70,7 @@ def verify(
             if match.complete:
                 verified.append((series, match))
             elif _must_match(series, match):
-                verdict.problems.append(_mismatch(series, match))
+                verdict.problems.append(_mismatch(series, _explained(series, match)))
             else:
                 strays.append((series, match))
                 unverified.setdefault("not in the table", []).append(_name(series))
@@ -128,6 +129,13 @@ def _readings(series: Series, view: View) -> Iterator[Series]:
     if series.label and name_key(series.panel) in view.columns_by_name:
         kin = (name for name in view.numbers if mentioned(name, [series.panel]))
         yield from (replace(series, panel=name) for name in kin)
+    # Under the title "Validation", so may the series "Loss". With no such word it is mislabelled.
+    if series.panel and name_key(series.label) in view.columns_by_name:
+        said = words_of(f"{series.panel} {series.label}")
+        for name in view.numbers:
+            is_told = all(any(w.startswith(word) for w in said) for word in words_of(name))
+            if is_told and mentioned(name, [series.label]):
+                yield replace(series, label=name)
     # A name may be that of the column along the other axis.
     places = [place for marks in series.marks for place in marks.positions[:200]]
     for name, unnamed in (
@@ -137,6 +145,16 @@ def _readings(series: Series, view: View) -> Iterator[Series]:
         column = view.columns_by_name.get(name_key(name))
         if column and places and np.isin(places, view.numbers[column]).all():
             yield unnamed
+
+
+def _explained(series: Series, match: Match) -> Match:
+    """Where the values are right and the label names another column, the label is the fault."""
+    if named := match.view.columns_by_name.get(name_key(series.label)):
+        unnamed = best_match(replace(series, label=""), match.view)
+        if unnamed.complete and len(unnamed.used) == 1 and named not in unnamed.used:
+            fault = f'its label names "{named}" and it draws "{min(unnamed.used)}", so relabel it'
+            return replace(match, fault=fault)
+    return match
 
 
 def _must_match(series: Series, match: Match) -> bool:
