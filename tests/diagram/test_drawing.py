@@ -356,6 +356,42 @@ def test_what_a_file_loses_is_named(tmp_path):
     assert "not embedded" in problem.message
 
 
+@pytest.mark.parametrize(
+    ("inner", "severity"),
+    [
+        ("<text><textPath href='#p'>Flow</textPath></text>", "error"),
+        ("<mask id='f'><rect width='4' height='4'/></mask><g mask='url(#f)'/>", "error"),
+        ("<filter id='f'><feGaussianBlur/></filter><g filter='url(#f)'/>", "error"),
+        ("<filter id='f'><feDropShadow/></filter><g filter='url(#f)'/>", "warning"),
+        (
+            "<filter id='f'><feOffset/><feBlend in='SourceGraphic'/></filter><g filter='url(#f)'/>",
+            "warning",
+        ),
+        ("<g style='filter: drop-shadow(2px 3px 2px rgba(0, 0, 0, 0.25))'/>", "warning"),
+    ],
+)
+def test_any_loss_but_a_shadow_is_an_error(inner, severity, tmp_path):
+    problems = placed_file(tmp_path, f"<circle r='9'/>{inner}").problems
+    assert [each.severity for each in problems if each.kind == "lost_artwork"] == [severity]
+
+
+def test_a_mask_of_one_white_shape_crops_as_a_clip_does(tmp_path):
+    shape = "<rect width='6' height='6' fill='white'/>"
+    masked, clipped = (
+        placed_file(tmp_path, f"<{tag} id='m'>{shape}</{tag}><circle r='9' {use}='url(#m)'/>")
+        for tag, use in (("mask", "mask"), ("clipPath", "clip-path"))
+    )
+    assert masked.scene == clipped.scene
+    assert not errors_of(masked)
+
+
+@pytest.mark.parametrize(("above", "faults"), [("", 0), ("<path d='M0 44H120'/>", 1)])
+def test_a_regions_label_may_stand_where_its_drawing_is_blank(above, faults):
+    markup = f"<path d='M0 0H120'/><rect id='a' x='40' y='55' width='40' height='20'/>{above}"
+    region = {"id": "ring", "kind": "region", "of": ["art.a"], "label": "Ask"}
+    assert len(errors_of(compiled(row(art(markup), overlays=[region])))) == faults
+
+
 def test_a_file_that_is_too_wide_is_fitted_and_may_be_marked(tmp_path):
     size, mark = (
         "width='900pt' height='90pt' viewBox='0 0 900 90'",

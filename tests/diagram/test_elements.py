@@ -305,3 +305,13 @@ def test_a_shorter_series_ends_over_its_own_tick():
     ticks = [text.box.center_x for text in plot.texts]
     for line, count in zip(plot.shapes, (4, 3), strict=False):
         assert [points[0].x for _, points in line.segments] == pytest.approx(ticks[:count])
+
+
+@pytest.mark.parametrize(("depth", "baselines"), [(4, 1), (12, 2)])
+def test_captions_in_a_row_are_level_unless_one_would_lose_its_glyph(depth, baselines):
+    tall = {"id": "b", "kind": "tensor", "dims": [1, depth, 1], "below": "Map"}
+    result = compiled(row({"id": "a", "kind": "tokens", "label": "Words"}, tall, edges=["a -> b"]))
+    nodes = [node_of(result, name) for name in "ab"]
+    assert len({round(node.texts[-1].box.top, 2) for node in nodes}) == baselines
+    assert nodes[0].box.center_y == pytest.approx(nodes[1].box.center_y)
+    assert not errors_of(result)

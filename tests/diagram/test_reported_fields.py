@@ -160,6 +160,8 @@ def test_a_change_to_a_class_is_reported_wherever_it_is_drawn(name, folder):
         ("image", {"levels": [0, 9]}, "levels"),
         ("legend", {"of": ["k"]}, "of"),
         ("svg", {}, "ports"),
+        ("box", {}, "border"),
+        ("box", {}, "align"),
         ("icon nodes", {}, "icon"),
     ],
 )

@@ -20,7 +20,7 @@ CONSEQUENCES = ("type_size", "entries", "length", "line_width", "straight", *ROU
 """Attributes that the engine works out from the rest of the figure."""
 _REPORTED_LATELY = (
     *("highlight", "layers", "looks", "columns", "crossed", "of", "legend_of", "levels", "ports"),
-    *("corner", "icon", "note", "plain"),
+    *("corner", "icon", "note", "plain", "border", "align"),
 )
 """Older stored facts lack these on some kinds, whatever their figure showed."""
 _ON_UNLESS_DENIED = ("bold", "border")

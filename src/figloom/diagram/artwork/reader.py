@@ -37,6 +37,8 @@ _UNSEEN = (
 )
 _FILE_DEFAULTS = {"fill": "black", "stroke": "none", "stroke-width": "1", "font-size": "16"}
 _FILE_DEFAULTS |= {"stroke-linecap": "butt", "stroke-linejoin": "miter", "color": "black"}
+SHADOW = "a shadow"
+"""The one loss that leaves a drawing's content as it is."""
 _ICON_SIDE = 12
 _FORMULA = re.compile(r"\$(?:(?!</)[^$>]){1,200}\$")
 _LOOKS = ("class", "color", "emphasis", "muted", "dashed")
@@ -131,9 +133,12 @@ class _Reader:
             transform = Identity.translate(*offset[:2]).transform(transform)  # On the page.
         if settings.get("display") == "none" or not scale_of(transform):
             return None
-        for name in ("mask", "filter"):
-            if settings.get(name, "none") != "none":
-                self._tree.losses[f"a {name}"] = None
+        mask = self._tree.linked(settings, "mask")
+        stencil = mask if mask is not None and self._is_stencil(mask) else None
+        for name in ("mask", "filter") if stencil is None else ("filter",):
+            if (effect := settings.get(name, "none")) != "none":
+                is_shadow = _is_shadow(effect, self._tree.ids.get(css.reference(effect)))
+                self._tree.losses[SHADOW if is_shadow else f"a {name}"] = None
         is_named = "id" in settings and (self._is_file or not outer.is_copy)
         names = (*outer.names, settings["id"]) if is_named else outer.names
         opacity = outer.opacity * share(settings, "opacity")
@@ -141,9 +146,19 @@ class _Reader:
         state = _State(
             settings, transform, opacity, names, outer.clips, outer.level + 1, outer.is_copy, source
         )
-        if (clip := self._tree.linked(settings, "clip-path")) is not None:
-            return replace(state, clips=(*state.clips, self._clip(clip, element, state)))
+        for clip in (self._tree.linked(settings, "clip-path"), stencil):
+            if clip is not None:
+                state = replace(state, clips=(*state.clips, self._clip(clip, element, state)))
         return state
+
+    def _is_stencil(self, mask: Element) -> bool:
+        """A mask of one plain white shape, as design programs write a crop, is a clip."""
+        if len(mask) != 1 or tag_of(mask[0]) not in SHAPES or "maskContentUnits" in mask.attrib:
+            return False
+        own = self._tree.cascade(mask[0], self._tree.cascade(mask, _FILE_DEFAULTS))
+        is_plain = own["stroke"] == "none" and own.get("fill-rule") != "evenodd"
+        is_opaque = share(own, "opacity") * share(own, "fill-opacity") == 1
+        return is_plain and is_opaque and own["fill"].lower() in ("white", "#fff", "#ffffff")
 
     def _clip(self, clip: Element, user: Element, state: _State) -> Outline:
         own = css.attributes_of(clip)
@@ -361,6 +376,18 @@ class _Reader:
             yield from self._children(
                 content, inner.within(css.fitted(view, tile, own)) if view else inner
             )
+
+
+def _is_shadow(effect: str, definition: Element | None) -> bool:
+    """Whether a filter ends by laying the shape, as it is, over what it has made of it."""
+    if definition is None or tag_of(definition) != "filter":
+        return bool(re.fullmatch(r"drop-shadow\((?:[^()]|\([^()]*\))*\)", effect.strip()))
+    steps = [each for each in definition.iter() if tag_of(each).startswith("fe")]
+    # Figma ends with a blend of the shape, Inkscape with a composite, and others with a merge.
+    ends = ("feBlend", "feComposite", "feMergeNode")
+    is_on_top = bool(steps) and tag_of(steps[-1]) in ends and steps[-1].get("in") == "SourceGraphic"
+    is_plain = is_on_top and steps[-1].get("operator", "over") == "over"
+    return is_plain or [*map(tag_of, steps)] == ["feDropShadow"]
 
 
 def _viewport(settings: Settings, state: _State) -> _State:

@@ -1,14 +1,15 @@
 """Things that cover, cut or cross each other."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from figloom.core.facts import Problem
 from figloom.core.geometry import Index, Rect
-from figloom.diagram.checks.subject import Subject, error, some_of, warning
+from figloom.diagram.checks.subject import Occupant, Subject, error, some_of, warning
 from figloom.diagram.route.beams import beam_lines
+from figloom.diagram.route.ink import ink_of
 from figloom.diagram.scene.tracing import Meeting, crosses
-from figloom.diagram.spec.document import Group, split_reference
+from figloom.diagram.spec.document import Group, Overlay, split_reference
 
 _TOLERANCE = 0.6
 """The box of a text is a little larger than its ink."""
@@ -21,7 +22,10 @@ def overlaps(subject: Subject) -> Iterator[Problem]:
         inner = occupant.rect.grown(-_TOLERANCE)
         for rect, other in subject.occupant_index.near(inner):
             is_pair = occupant.owner < other.owner and layer(occupant.owner) == layer(other.owner)
-            if is_pair and inner.overlaps(rect.grown(-_TOLERANCE)):
+            is_pair = is_pair and inner.overlaps(rect.grown(-_TOLERANCE))
+            if is_pair and not any(
+                _is_in_a_blank(subject, *two) for two in permutations((occupant, other))
+            ):
                 yield error(
                     "overlap",
                     [occupant.owner, other.owner],
@@ -37,6 +41,16 @@ def overlaps(subject: Subject) -> Iterator[Problem]:
                     [node.id],
                     f'The badge of {node.id} covers its label. Set its "size" to "large".',
                 )
+
+
+def _is_in_a_blank(subject: Subject, label: Occupant, body: Occupant) -> bool:
+    """An overlay on a glyph's parts has its label among them, clear of the glyph's marks."""
+    overlay = subject.document.elements[label.owner]
+    if not isinstance(overlay, Overlay) or body.role != "body":
+        return False
+    is_on_it = any(reference.startswith(f"{body.owner}.") for reference in overlay.of)
+    ink = ink_of(body.owner, subject.layout) if is_on_it else None
+    return ink is not None and not ink.touches(label.rect.grown(-_TOLERANCE))
 
 
 def overprints(subject: Subject) -> Iterator[Problem]:

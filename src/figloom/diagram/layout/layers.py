@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from figloom.core.geometry import Pair, Rect, X, Y
+from figloom.diagram.layout.captions import with_captions_level
 from figloom.diagram.layout.layout import Layout
 from figloom.diagram.layout.measure import Density
 from figloom.diagram.layout.sizing import Setting, size_tree
@@ -20,6 +21,7 @@ def lay_out(solution: Solution, with_offsets: bool) -> Layout:
     """The search for a fit leaves the offsets out, so that they move nothing else."""
     rects = _shifted(solution, (0.0, 0.0), with_offsets)
     layout = Layout(solution, (), solution.sprites, rects, solution.tree.wiring)
+    layout = with_captions_level(layout)
     document = solution.contexts.document
     waiting = [document.nodes[name] for name in dict.fromkeys(document.floating.values())]
     for node in waiting:

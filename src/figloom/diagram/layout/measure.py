@@ -140,6 +140,8 @@ class _Trim:
     corners: tuple[tuple[SideName, Sketch], ...]
     """Badges, each at the left or right end of the top."""
     stacked: bool
+    drop: float = 0.0
+    """How much lower than usual the caption below stands, to be level with its neighbours'."""
 
     def placed_badges(self, box: Rect) -> list[tuple[Rect, list[Shape]]]:
         placed = []
@@ -161,12 +163,13 @@ class _Trim:
         if not self.captions:
             return {}
         clear = self._reach(box, [corner for corner, _ in self.placed_badges(box)])
+        foot = box.bottom + clear.bottom + self.drop
         placed: dict[SideName, Text] = {}
         for side, text in self.captions.items():
             across, down = text.box.width / 2, text.box.height / 2
             centers: dict[SideName, tuple[float, float]] = {
                 "top": (box.center_x, box.top - max(clear.top, CAPTION_GAP) - down),
-                "bottom": (box.center_x, box.bottom + clear.bottom + CAPTION_GAP + down),
+                "bottom": (box.center_x, foot + CAPTION_GAP + down),
                 "left": (box.left - max(clear.left, 1.5) - CAPTION_GAP - across, box.center_y),
                 "right": (box.right + max(clear.right, 1.5) + CAPTION_GAP + across, box.center_y),
             }

@@ -22,7 +22,7 @@ from figloom.diagram.artwork.marks import CURRENT, THEMED, Artwork, Inscription,
 from figloom.diagram.artwork.moving import offset_of
 from figloom.diagram.artwork.pdf import read_pdf, type_size_in
 from figloom.diagram.artwork.placing import is_closed, place
-from figloom.diagram.artwork.reader import read_markup, read_svg
+from figloom.diagram.artwork.reader import SHADOW, read_markup, read_svg
 from figloom.diagram.artwork.settings import length
 from figloom.diagram.artwork.survey import Part, survey_of
 from figloom.diagram.drawing.pen import Pen, Sketch
@@ -154,7 +154,9 @@ class FreeDrawing(Leaf):
         artwork = _read_file(path, path.stat().st_mtime_ns)
         if artwork.losses:
             lost = f"{self.file} is drawn without {abridged(artwork.losses, 4)}."
-            pen.report("lost_artwork", "warning", f"{lost} Make that plain shapes or a bitmap.")
+            severity: Literal["error", "warning"]
+            severity = "warning" if artwork.losses == (SHADOW,) else "error"
+            pen.report("lost_artwork", severity, f"{lost} Make that plain shapes or a bitmap.")
         if not artwork.marks:
             pen.report("lost_artwork", "error", f"{self.file} shows nothing.")
         return artwork

@@ -79,6 +79,9 @@ class Ink:
             self._apexes[side] = part.middle(1 - side % 2) if part else None
         return self._apexes[side]
 
+    def touches(self, rect: Rect) -> bool:
+        return any(rect.is_cut_by(*step) for step in self._strokes)
+
     def cut(self, a: Pair, b: Pair) -> tuple[float, float] | None:
         """How far from a to b, as shares, a line meets the first mark and the last."""
         shares = [at for step in self._strokes if (at := crossing(a, b, *step)) is not None]
