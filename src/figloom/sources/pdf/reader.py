@@ -26,7 +26,7 @@ _DISPLAY_REACH = 42
 """In points, from one baseline to the next."""
 _CAVEAT = "A PDF's equations may be garbled or missing. Check them, or give the LaTeX or DOCX."
 _NAME = re.compile(r"(?<![\\{])\b[A-Za-z]{4,}")
-_PROSE_WORD = re.compile(r"(?<![\\A-Za-z])[^\W\d]{2,}|[\u3040-\u9fff]")
+_PROSE_WORD = re.compile(r"[^\W\d]{2,}|[\u3040-\u9fff]")
 
 
 def read_pdf(data: bytes, name: str) -> Paper:
