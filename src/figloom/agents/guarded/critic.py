@@ -53,6 +53,7 @@ class Critic:
         topic = " ".join([context.message, *changes])
         # The ledger lists what earlier turns asked, so only the last is needed, for "it".
         memory = self.memory if can.is_painted else self.memory[-1:]
+        obstacle = candidate.proposal.obstacle
         parts: list[Part] = [
             background(context.brief, topic, characters * checks_content, memory),
             render_prompt(
@@ -66,6 +67,7 @@ class Critic:
                     for breach in candidate.audit.breaches
                 ],
                 dropped=candidate.dropped,
+                obstacle=obstacle and tagged("obstacle", obstacle),
                 sees=context.models.sees,
                 changes=changes,
                 problems=candidate.drawing.problems,

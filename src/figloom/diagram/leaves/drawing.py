@@ -42,7 +42,7 @@ _SPILL = 1.0
 class FreeDrawing(Leaf):
     """For what nothing else shows. `markup` is SVG elements in points (use, clipPath and gradients
     too), over any SVG `file`. Shapes take `color` or `class`, or fill and stroke in our colours;
-    head='arrow'; <use icon='sun' x y width/>; $math$ and {red|words} in text;
+    head or tail='arrow'; <use icon='sun' x y width/>; $math$ and {red|words} in text;
     transform='skewX(-40) scale(1 .5)' tilts a plane. It is as large as its ink, or as an
     <svg viewBox> around all. Its ids are parts, which edges may join and `set` may give
     attributes, a label, new `markup`, or an offset, which takes along what lies on it and the ends
