@@ -196,7 +196,7 @@ def two_boxes(gap):
     return {"root": {"id": "fig", "kind": "drawing", "markup": markup}}
 
 
-def test_crowding_that_code_measures_goes_back_once_before_the_critic(tmp_path):
+def test_a_recomposition_goes_back_with_its_measured_crowding_before_the_critic(tmp_path):
     figure = start(tmp_path / "drawn", two_boxes(40))
     message, claim = "they seem unrelated to me", {"elements": ["fig"]}
     replies = [
@@ -267,3 +267,13 @@ def test_the_author_is_told_when_nodes_become_a_drawing(figure):
     drawn["root"]["markup"] += "<path d='M60 12H100' head='arrow'/>"
     reply = {**edit(MORE, [], elements=["figure"]), "description": drawn, "recompose": True}
     assert any("now a drawing" in note for note in tell(figure, MORE, models(reply)).notes)
+
+
+def test_the_editor_sees_its_recomposition_and_a_finish_that_spoils_it_is_not_taken(figure):
+    tell(figure, "make the decoder blue")
+    scripted = models([adding(), {"patch": [setting("decoder", color="grey")]}], sees=True)
+    assert tell(figure, MORE, scripted).ok
+    assert scripted.agents == ["editor", "editor", "turn critic"]
+    first, second = scripted.asked("editor")
+    assert "Now finish it" in text_of(second) and pictures_of(first) != pictures_of(second)
+    assert "text" in ids(figure) and attribute(figure, "decoder", "color") == "blue"

@@ -87,14 +87,12 @@ class Candidate:
         """The turn's own requests. Met needs both the pins and the critic."""
         return (*map(self._judged, self.audit.requests), *self._uncovered())
 
-    def new_problems(self, severity: str) -> list[Problem]:
+    @property
+    def new_errors(self) -> list[Problem]:
         """By kind and number, since a fault that only moved to a neighbour is not a new one."""
-        had, has = (
-            [problem for problem in each.problems if problem.severity == severity]
-            for each in (self.audit.baseline.drawing, self.drawing)
-        )
-        more = Counter(each.kind for each in has) - Counter(each.kind for each in had)
-        return [problem for problem in has if problem.kind in more]
+        had = Counter(problem.kind for problem in self.audit.baseline.drawing.errors)
+        has = Counter(problem.kind for problem in self.drawing.errors)
+        return [problem for problem in self.drawing.errors if has[problem.kind] > had[problem.kind]]
 
     @property
     def vetoes(self) -> list[Breach]:

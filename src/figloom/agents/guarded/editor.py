@@ -11,7 +11,7 @@ from figloom.agents.briefing.showing import show_description, tagged
 from figloom.agents.briefing.turn import TurnContext
 from figloom.agents.grounding import ungrounded
 from figloom.agents.guarded.candidate import Candidate
-from figloom.agents.guarded.findings import by_id, findings, ill_made
+from figloom.agents.guarded.findings import by_id, findings, too_high
 from figloom.agents.guarded.layouts import allowed_height, best_layout, ceiling_of
 from figloom.agents.guarded.memory import background, departed
 from figloom.agents.guarded.proposals import Edit, draw_proposal, read_as
@@ -113,8 +113,10 @@ class Editor:
 
     async def _prompt(self, last: Candidate, base: Drawing, is_whole: bool) -> Prompt:
         context, medium = self.context, self.context.medium
+        is_finishing = last.proposal.recompose and base is last.drawing and not last.review
         instructions = render_prompt(
             "agents/guarded/prompts/editor.md",
+            is_finishing=is_finishing,
             medium=self._can,
             guide=medium.guide() if is_whole else medium.digest(base.facts, context.message),
             patch_guide=medium.patch_guide(NO_FACTS if is_whole else base.facts),
@@ -124,8 +126,11 @@ class Editor:
         )
         topic = " ".join([*[context.message] * 4, *findings(last)])
         characters = WHOLE_SOURCE_CHARACTERS if is_whole else self._source_needed(instructions)
+        is_settled = is_finishing and not (is_whole or findings(last))
         parts: list[Part] = [
-            background(context.brief, topic, characters, self.memory),
+            background(context.brief, "", 0, ())
+            if is_settled
+            else background(context.brief, topic, characters, self.memory),
             self._task(last, base),
         ]
         if context.models.sees and base is last.drawing:
@@ -161,7 +166,7 @@ class Editor:
             and tagged("left", medium.condense(context.leaving.description)),
             attempt=_attempt(last, base),
             was_applied=base is last.drawing,
-            findings=[*findings(last), *ill_made(last)],
+            findings=[*findings(last), *too_high(last)],
             blemishes=last.blemishes,
             ungrounded=[by_id(problem) for problem in last.ungrounded],
         )

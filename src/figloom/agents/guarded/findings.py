@@ -21,19 +21,12 @@ def findings(candidate: Candidate) -> list[str]:
         for request in candidate.requests
         if request.status is Status.UNMET
     ]
-    found += [f"New check error {by_id(problem)}" for problem in candidate.new_problems("error")]
+    found += [f"New check error {by_id(problem)}" for problem in candidate.new_errors]
     found += [f"Not asked for: {change.told_of(change.id)}" for change in candidate.strays]
     return [*found, *critic_remarks(candidate)]
 
 
-def ill_made(candidate: Candidate) -> list[str]:
-    """What code measures against a recomposed figure. It earns one repair, and fails no turn."""
-    warnings = candidate.new_problems("warning") if candidate.proposal.recompose else []
-    kinds = ", ".join(dict.fromkeys(problem.kind for problem in warnings))
-    return _too_high(candidate) + [f"The checks find new faults of making: {kinds}."] * bool(kinds)
-
-
-def _too_high(candidate: Candidate) -> list[str]:
+def too_high(candidate: Candidate) -> list[str]:
     if not candidate.excess:
         return []
     height, excess = candidate.drawing.height, candidate.excess

@@ -8,7 +8,7 @@ from figloom.agents.guarded.candidate import Candidate
 from figloom.agents.guarded.choice import conclude, most_promising_blocked, rank, starting
 from figloom.agents.guarded.critic import Critic
 from figloom.agents.guarded.editor import Editor
-from figloom.agents.guarded.findings import findings, ill_made
+from figloom.agents.guarded.findings import findings
 from figloom.agents.guarded.memory import remember
 from figloom.agents.guarded.proposals import Edit, draw_proposal
 from figloom.agents.guarded.review import NewVerdict, Review
@@ -61,14 +61,16 @@ async def refine(context: TurnContext, baseline: Baseline) -> Conclusion:
 
 
 async def _checked_edit(editor: Editor, last: Candidate, number: int) -> Candidate:
-    """What code finds goes back once, before a critic is paid for."""
+    """Before a critic is paid for, the editor hears what code finds, and sees a recomposition."""
     first = await editor.edit(last, number)
+    is_unseen = number == 1 and first.proposal.recompose and not first.is_unchanged
     gave_up = first.proposal.obstacle and (first.is_unchanged or first.may_meet_something)
-    if gave_up or not (findings(first) or (ill_made(first) and number == 1)):
+    if not is_unseen and (gave_up or not findings(first)):
         return first
     with suppress(ReplyError, BudgetError):  # The first try may still be worth having.
         second = await editor.edit(first, number)
-        return second if findings(first) else max(second, first, key=rank)
+        has_spoilt = not findings(first) and (findings(second) or second.excess > first.excess)
+        return first if has_spoilt else second
     return first
 
 
