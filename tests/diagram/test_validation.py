@@ -141,3 +141,7 @@ def test_all_the_text_together_has_a_limit():
 def test_a_long_list_of_faults_is_cut_short():
     message = refusal(row(*(box | {"color": "sky"} for box in boxes(100))))
     assert message.endswith("and 88 more")
+
+
+def test_a_figures_width_may_be_a_number_of_points_like_any_other_length():
+    assert document_from({"root": A, "width": 240}).width == "240pt"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from figloom.core.geometry import SideName
 from figloom.core.values import Value
@@ -71,10 +71,15 @@ class Overlay(Styled):
     """Where a brace, or a region's label, goes."""
 
 
+def _with_unit(width: object) -> object:
+    """A bare number is in points, like every other length."""
+    return f"{width:g}pt" if type(width) in (int, float) else width
+
+
 class Document(Value):
     version: Literal[1] = 1
     venue: str | None = None
-    width: str | None = None
+    width: Annotated[str | None, BeforeValidator(_with_unit)] = None
     """column, page, or a length such as 85mm."""
     theme: str | None = None
     min_type_size: float = Field(7.0, ge=3, le=24)
