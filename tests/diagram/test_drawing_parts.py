@@ -1,13 +1,16 @@
 """The parts of a drawing that has no ids, and changes to them."""
 
 import json
+from random import Random
 
 import pytest
 
 import figloom
 from figloom.core.errors import DescriptionError
+from figloom.core.geometry import Rect
 from figloom.diagram.artwork.survey import MOST_FOUND, survey_of
 from figloom.diagram.compile import compile_document
+from figloom.diagram.scene.paths import flattened
 from figloom.diagram.scene.shapes import Path, Text
 from figloom.diagram.spec.notation import document_from
 from figloom.diagram.spec.patch import apply_patch
@@ -236,3 +239,59 @@ def test_a_group_keeps_what_it_hands_down_unless_it_is_restated(new, middle):
     markup = "<g id='tag' text-anchor='middle' transform='translate(50)'><text>Old</text></g>"
     part = parts_of(patched(setting("tag", markup=new), markup=markup))["tag"]
     assert (part.label, part.box.center_x) == ("New", pytest.approx(middle))
+
+
+def bands(chance):
+    """As models write them: one path for all the marks of a colour, whichever box they lie on."""
+    count, step = chance.randint(2, 4), chance.choice([40, 46])
+    tops, markup = [step * n for n in range(count)], ""
+    for top in tops:
+        markup += f"<rect id='band-{top}' y='{top}' width='200' height='40' fill='#eef'/>"
+        markup += f"<text x='5' y='{top + 12}'>Layer {top}</text>"
+    for x in range(60, 190, 20):
+        mark = chance.choice(["v-9h6v9z", "l5 -5l5 5l-5 5z", "v-8"])
+        data = "".join(f"M{x} {top + chance.randint(12, 32)}{mark}" for top in tops)
+        own = chance.choice(["", f"id='marks-{x}'", "transform='translate(2 1)'", "offset='1 1'"])
+        markup += f"<path {own} d='{data}' stroke='grey'/>"
+    markup += f"<rect id='frame' x='-5' y='-5' width='210' height='{step * count + 9}' fill='none'"
+    return markup + " stroke='grey'/>"
+
+
+def inks(markup):
+    found = []
+    for piece in survey_of(markup).pieces:
+        lines = flattened(piece.path.segments) if piece.path else [[piece.box[:2], piece.box[2:]]]
+        found += map(Rect.bounding, lines)
+    return found
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_all_that_lies_in_a_box_moves_with_it_and_nothing_else(seed):
+    before = survey_of(markup := bands(Random(seed))).parts
+    for name in (name for name, part in before.items() if part.sort == "box"):
+        document, box = patched(setting(name, offset=[3, 2]), markup=markup), before[name].box
+        wanted = [ink.moved((3, 2)) if box.contains(ink) else ink for ink in inks(markup)]
+        drawn = inks(document.nodes["art"].markup)
+        assert len(drawn) == len(wanted)
+        assert all(pytest.approx(tuple(ink), abs=0.02) in map(tuple, drawn) for ink in wanted)
+        assert parts_of(document).keys() >= before.keys()
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        "<text x='25' y='13'>What passed</text><text x='25' y='23'>by first?</text>",
+        "<text x='25' y='18'>What</text>",
+        "<text x='25' y='15' dominant-baseline='middle'>What</text>",
+    ],
+)
+def test_new_words_wrap_in_their_box_and_stay_in_its_middle(old):
+    box = "<rect id='ask' width='50' height='31'/>"
+    document = patched(markup=f"<g font-size='7' text-anchor='middle'>{box}{old}</g>")
+    for label, lines in (("Which animal came first?", 2), ("Dog", 1), ("A\nb\nc", 3), ("Cat", 1)):
+        document = apply_patch(document, [setting("ask", label=label)])
+        art = node_of(compile_document(document, SAMPLES), "art")
+        words = Rect.around(text.box for text in shapes_of(art, Text))
+        assert parts_of(document)["ask"].label.count("\n") == lines - 1
+        assert art.box.contains(words)
+        assert words.center == pytest.approx(art.box.center, abs=0.8)

@@ -92,7 +92,9 @@ def test_a_drawn_arrow_is_retraced_and_reversed(figure):
     wanted = [start, (end.x, end.y + 9)]
     do(figure, "retrace", id=ARROW, course=[["M", wanted[:1]], ["L", wanted[1:]]])
     assert figure.current.message == "Reroute the arrow"
-    do(figure, "reverse", ids=[ARROW])
+    assert {each.status for each in figure.current.ledger} == {"met"}
+    turn = do(figure, "reverse", ids=[ARROW])
+    assert ("leaves_by", "left") in {(pin.name, pin.value) for pin in turn.requests[0].pins}
     assert course(figure)[::-1] == [pytest.approx(each, abs=0.05) for each in wanted]
 
 
@@ -100,3 +102,24 @@ def test_a_shapes_fields_show_what_was_set(figure):
     for values in ({"type_size": 9}, {"bold": True}, {"dashed": True}, {"dashed": False}):
         do(figure, "set", ids=["art.judge"], values=values)
         assert values.items() <= part_of(figure, "art.judge").values.items()
+
+
+def test_sizing_keeps_a_middle_and_aligning_takes_arrows_and_captions_to_the_first(root):
+    markup = (
+        "<rect id='a' width='60' height='20'/><rect id='b' x='14' y='40' width='40' height='20'/>"
+    )
+    markup += "<rect id='c' x='19' y='80' width='30' height='20'/>"
+    markup += "<path id='ab' d='M34 20V40' head='arrow'/><path id='bc' d='M34 60V80' head='arrow'/>"
+    markup += "<text id='note' x='34' y='110' text-anchor='middle'>Answer</text>"
+    figure = make_figure(root / "one", {"root": {"id": "art", "kind": "drawing", "markup": markup}})
+
+    def offs():
+        names = ("b", "c", "ab", "bc", "note")
+        return [box(figure, f"art.{n}").center_x - box(figure, "art.a").center_x for n in names]
+
+    do(figure, "line_up", ids=["art.a", "art.b", "art.c"], same="width")
+    assert offs() == pytest.approx([4] * 5, abs=0.1)
+    do(figure, "line_up", ids=["art.a", "art.b", "art.c"], same="x")
+    assert offs() == pytest.approx([0] * 5, abs=0.1)
+    do(figure, "line_up", ids=["art.note", "art.a"], same="right")
+    assert offs()[:2] == pytest.approx([30 - box(figure, "art.note").width / 2] * 2, abs=0.5)

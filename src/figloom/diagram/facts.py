@@ -10,7 +10,7 @@ from figloom.diagram.elements.connectors import edge_hints, edge_look
 from figloom.diagram.elements.overlays import overlay_attributes
 from figloom.diagram.layout.layout import Layout
 from figloom.diagram.scene.paths import length_of
-from figloom.diagram.scene.tracing import bends_of, heading, swing_of
+from figloom.diagram.scene.tracing import bends_of, way_of
 from figloom.diagram.spec.document import Document, Group
 
 
@@ -78,10 +78,10 @@ def _edges(subject: Subject) -> Iterator[Element]:
             "crossings": crossings[edge.id],
             "length": round(length_of(path), 1),
             "line_width": look.thickness / (2 if edge.style == "block" else 1),
-            "passes": swing_of(path) if bends else None,
-            "leaves_by": heading(path),
-            "arrives_by": heading(path[::-1]),
+            **way_of(path),
         }
+        if not bends:
+            measured["passes"] = None
         asked = {"label": edge.label, **look.attributes, **edge_hints(edge)}
         across, down = edge.label_offset or (0, 0)
         asked |= {"label_offset_x": across or None, "label_offset_y": down or None}

@@ -10,9 +10,10 @@ from pydantic import JsonValue
 
 from figloom.core.geometry import Pair
 from figloom.diagram.artwork.geometry import outline_of
-from figloom.diagram.artwork.moving import load_of, move, resize, retrace
+from figloom.diagram.artwork.labels import relabel
+from figloom.diagram.artwork.moving import load_of, move, resize, retrace, separate
 from figloom.diagram.artwork.reader import read_tree
-from figloom.diagram.artwork.settings import attributes_of, length, numbers
+from figloom.diagram.artwork.settings import attributes_of, numbers
 from figloom.diagram.artwork.survey import Part, Piece, Survey, bare_tree, survey_of
 
 _NAME = re.compile("[A-Za-z][A-Za-z0-9-]*")
@@ -27,7 +28,8 @@ def with_element_set(
     markup: str, name: str, values: Mapping[str, JsonValue], others: Sequence[str] = ()
 ) -> str:
     """Values are attributes, a label, an offset, a course (path data in the drawing's own
-    coordinates), or the markup of a new or replaced shape.
+    coordinates), or the markup of a new or replaced shape. With a size, `corner` is how far its top
+    left corner moves.
 
     The `others` are given the same values, and so are not taken along."""
     values = dict(starmap(_as_attribute, values.items()))
@@ -40,10 +42,23 @@ def with_element_set(
     if "markup" in values:
         _redraw(before, name, str(values["markup"]))
     _found(root, name)
+    if values.keys() & {"offset", *_SIZES}:
+        _separate(before, name)
+    keys = values.keys() - {"markup", "corner"}
     # The paint is cleared for a new colour before any other is given, and a box moves last.
-    for key in sorted(values.keys() - {"markup"}, key=lambda k: (k == "offset", k in _PAINTS, k)):
+    for key in sorted(keys, key=lambda k: (k == "offset", k in _PAINTS, k)):
         _apply(Survey(root), name, key, values, others)
     return _written(_with_names(before), markup)
+
+
+def _separate(before: Survey, name: str) -> None:
+    """A path that is cut in two is still one part."""
+    survey = Survey(before.root)
+    for old, new in separate(survey, survey.parts[name]) if name in survey.parts else ():
+        for owner, part in before.parts.items():
+            if old in part.elements:
+                part.elements.append(new)
+                _stamp(part, owner)
 
 
 def _as_attribute(key: str, value: JsonValue) -> tuple[str, JsonValue]:
@@ -60,7 +75,7 @@ def _apply(
     if part is None:  # It draws nothing itself, as a gradient.
         _set(survey.root, [_found(survey.root, name)[1]], key, value)
     elif key in _LABELS:
-        _relabel(survey, part, str(value or ""))
+        relabel(survey, part, str(value or ""))
     elif key == "offset":
         x, y, *_ = *numbers(str(value or "")), 0.0, 0.0
         apart = [survey.parts[each] for each in others if each != name and each in survey.parts]
@@ -68,7 +83,11 @@ def _apply(
     elif key == "course":
         retrace(part.pieces[0], outline_of("path", {"d": str(value)}, part.box))
     elif key in _SIZES and isinstance(value, int | float) and _is_resized(part, values):
-        resize(survey, part, *(value if each == key else None for each in _SIZES))
+        # All at once, or it would take along what it covers on the way.
+        sizes = {side: each for side in _SIZES if isinstance(each := values.get(side), int | float)}
+        if key == min(sizes):
+            x, y, *_ = *numbers(str(values.get("corner") or "")), 0.0, 0.0
+            resize(survey, part, sizes.get("width"), sizes.get("height"), (x, y))
     else:
         is_type = bool(_TYPE.fullmatch(key) and part.texts) and part.sort != "group"
         pieces = part.texts if is_type else [p for p in part.body if not p.inscription] or part.body
@@ -124,48 +143,6 @@ def _set(root: Element, elements: Sequence[Element], key: str, value: JsonValue)
         raise ValueError(f'"{key}" changes nothing in a <{elements[0].tag}>')
 
 
-def _relabel(survey: Survey, part: Part, label: str) -> None:
-    texts = [text.element for text in part.texts[: 1 if part.sort == "group" else None]]
-    texts = texts or [part.elements[0]] * (part.sort == "words")
-    if not texts:
-        x, y = (f"{round(at, 2):g}" for at in part.box.center)
-        own = {"x": x, "y": y, "text-anchor": "middle", "dominant-baseline": "middle"}
-        texts = [SubElement(survey.root, "text", own, part=part.elements[0].attrib["id"])]
-    lines = (label or "\u200b").split("\n")
-    if len(lines) < len(texts):  # Fewer lines stay in the middle.
-        levels = [length(text.attrib, "y") for text in texts]
-        down = (levels[-1] - levels[len(lines) - 1]) / 2
-        for text, level in zip(texts, levels, strict=True):
-            text.set("y", f"{round(level + down, 2):g}")
-        for text in texts[len(lines) :]:
-            survey.parents[text].remove(text)
-    last = min(len(lines), len(texts)) - 1
-    for text, words in zip(texts, [*lines[:last], "\n".join(lines[last:])], strict=False):
-        _retype(text, words)
-
-
-def _retype(text: Element, new: str) -> None:
-    """A change within one span keeps the looks of all."""
-    old = "".join(text.itertext())
-    start = _alike(old, new)
-    kept = _alike(old[start:][::-1], new[start:][::-1])
-    stretches = [(text, "text"), *((span, name) for span in text for name in ("text", "tail"))]
-    at = 0
-    for element, name in stretches if not any(map(len, text)) and "\n" not in new else ():
-        words = getattr(element, name) or ""
-        if words and at <= start and len(old) - kept <= at + len(words):
-            setattr(element, name, new[at : len(new) - (len(old) - at - len(words))])
-            return
-        at += len(words)
-    text[:], text.text = [], new
-
-
-def _alike(one: str, other: str) -> int:
-    """How many of their first letters are the same."""
-    pairs = list(zip(one, other, strict=False))
-    return next((at for at, (a, b) in enumerate(pairs) if a != b), len(pairs))
-
-
 def _redraw(survey: Survey, name: str, markup: str) -> None:
     if all(each.get("id") != name for each in survey.root.iter()):
         SubElement(survey.root, "g", id=name)
@@ -192,7 +169,11 @@ def with_elements(markup: str, new: Iterable[Element]) -> str:
 
 def copy_of(markup: str, names: Mapping[str, str], step: Pair) -> Element:
     """Of some parts under new ids, with what lies on them and the groups that give their looks."""
-    survey = Survey(bare_tree(markup))
+    root = bare_tree(markup)
+    for name in names:
+        _separate(before := Survey(root), name)
+        _with_names(before)
+    survey = Survey(root)
     pieces = [piece for name in names for piece in load_of(survey, survey.parts[name])]
     kept = {each for p in pieces for each in (*survey.around(p.element), *p.element.iter())}
     for element, parent in survey.parents.items():

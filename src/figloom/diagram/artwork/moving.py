@@ -1,7 +1,8 @@
 """Moves and resizes a part of a drawing, with what lies on it and the lines that end on it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from fontTools.misc.transform import Identity, Transform
@@ -10,11 +11,13 @@ from figloom.core.geometry import Pair, Rect
 from figloom.diagram.artwork.geometry import LENGTHS
 from figloom.diagram.artwork.settings import length, numbers, transform_of
 from figloom.diagram.artwork.survey import REACH, Part, Piece, Survey, rim_gap
+from figloom.diagram.scene.paths import bounds
+from figloom.diagram.scene.shapes import Path, Segment
 
 _PLACES = {"circle": ("cx", "cy"), "ellipse": ("cx", "cy")}
 _PLACES |= dict.fromkeys(("rect", "text", "use", "image"), ("x", "y"))
 _LEADING_SHIFT = re.compile(r"\s*translate\([^)]*\)\s*")
-_LEVEL, _RIM = 0.05, 4
+_LEVEL, _RIM, _CENTRED, _CAPTION_GAP = 0.05, 4, 0.6, 7
 Step = tuple[str, list[list[float]]]
 
 
@@ -31,14 +34,16 @@ def move(survey: Survey, part: Part, offset: Pair, apart: Sequence[Part] = ()) -
     first.set("offset", _spelled(*offset))
     load = load_of(survey, part)
     for element in _outermost(survey, [piece for piece in load if piece not in left]):
-        _shift(survey, element, step)
+        shift(survey, element, step)
     if part.sort not in ("words", "arrow"):
         _draw_along(survey, part, load, Identity.translate(*step))
 
 
-def resize(survey: Survey, part: Part, width: float | None, height: float | None) -> None:
-    """Its top left corner stays. What lies on it keeps its share of the room, and its size if it
-    still fits."""
+def resize(
+    survey: Survey, part: Part, width: float | None, height: float | None, corner: Pair
+) -> None:
+    """Its top left corner moves by a step. What lies on it keeps its share of the room, and its
+    size if it still fits."""
     box, load = part.box, load_of(survey, part)
     if min(size for size in (width, height) if size is not None) <= 0:
         raise ValueError("a width or height must be more than 0")
@@ -47,7 +52,8 @@ def resize(survey: Survey, part: Part, width: float | None, height: float | None
     across, down = (
         new / old if new and old else 1 for new, old in ((width, box.width), (height, box.height))
     )
-    change = Identity.translate(*box[:2]).scale(across, down).translate(-box.left, -box.top)
+    change = Identity.translate(*box.moved(corner)[:2]).scale(across, down)
+    change = change.translate(-box.left, -box.top)
     body = [piece for piece in part.body if not piece.inscription]
     for piece in body:
         _stretch(survey, piece, change)
@@ -57,7 +63,7 @@ def resize(survey: Survey, part: Part, width: float | None, height: float | None
     owners = {p: each for each in sorted(held, key=lambda e: e.box.area) for p in each.pieces}
     for piece in (each for each in load if each not in body):
         owner = owners.get(piece)
-        x, y = (whole := (owner or piece).box).center
+        x, y = box.nearest((whole := (owner or piece).box).center)
         is_art = any(each.path for each in (owner.pieces if owner else [piece]))
         scales = [
             min(scale, 1) if is_art and whole.size(axis) > scale * box.size(axis) - _RIM else 1
@@ -68,22 +74,82 @@ def resize(survey: Survey, part: Part, width: float | None, height: float | None
             _stretch(survey, piece, own)
         else:
             (x, y), (to_x, to_y) = piece.box.center, own.transformPoint(piece.box.center)
-            _shift(survey, piece.element, (to_x - x, to_y - y))
+            shift(survey, piece.element, (to_x - x, to_y - y))
     _draw_along(survey, part, load, change)
 
 
 def load_of(survey: Survey, part: Part) -> list[Piece]:
-    """Its own pieces, and all that lies on its boxes."""
+    """Its own pieces, all that lies on its boxes, and its captions."""
+    own = [piece for piece in part.pieces if piece.is_box]
     load = dict.fromkeys(part.pieces)
     for piece in survey.pieces:
-        if piece.holder in load:
+        if piece.holder in load or any(_lies_on(each, piece, piece.box) for each in own):
             load[piece] = None
-    # Clip art that sticks out a little is not torn in two.
+    box = part.box
+    frames = [p for p in survey.pieces if p.is_box and p not in load and not p.box.contains(box)]
     for other in survey.parts.values():
-        is_on = part.sort == "box" and part.box.contains(Rect.bounding([other.box.center]))
-        if is_on and other.sort in ("shapes", "group") and other.box.area < part.box.area:
-            load |= dict.fromkeys(other.pieces)
+        # Clip art that sticks out a little is not torn in two.
+        is_art = part.sort == "box" and other.sort in ("shapes", "group")
+        is_on = is_art and other.box.area < min(box.area, 2 * box.shared_area(other.box))
+        if is_on or (other.sort == "words" and _is_caption(survey, other.box, part)):
+            inks = [(p, ink) for p in other.pieces if p not in load for _, ink in _strokes(p)]
+            if not any(_lies_on(f, *ink) for f in frames if f not in other.pieces for ink in inks):
+                load |= dict.fromkeys(other.pieces)
     return list(load)
+
+
+def _lies_on(frame: Piece, piece: Piece, place: Rect) -> bool:
+    """A frame that hides nothing may be drawn after what it holds."""
+    is_clear = bool(frame.path and not frame.path.style.fill)
+    is_seen = is_clear or frame.marks[0].source < piece.marks[0].source
+    return is_seen and frame.box.grown(0.5).contains(place) and place.area < frame.box.area
+
+
+def _is_caption(survey: Survey, words: Rect, part: Part) -> bool:
+    """Centred just over or under it, and nearer to it than to any other."""
+
+    def gap(other: Part) -> float:
+        box = other.box
+        is_centred = abs(box.center_x - words.center_x) <= 2 * _CENTRED
+        is_centred &= words.width < 2 * (box.width + _CAPTION_GAP)
+        apart = max(box.top - words.bottom, words.top - box.bottom)
+        is_body = other.sort not in ("words", "arrow") and min(box.width, box.height) > _RIM
+        return apart if is_body and is_centred and apart > -2 else _CAPTION_GAP
+
+    return (own := gap(part)) < _CAPTION_GAP and own <= min(map(gap, survey.parts.values()))
+
+
+def separate(survey: Survey, part: Part) -> Iterator[tuple[Element, Element]]:
+    """One path often draws marks on several boxes. Those on this part get a path of their own.
+
+    Gives each old element with its new one."""
+    frames = [piece for piece in load_of(survey, part) if piece.is_box]
+    for piece in survey.pieces:
+        if piece in part.pieces or piece.is_arrow or not (path := piece.path):
+            continue
+        strokes = _strokes(piece)
+        rest = [box for _, box in strokes if not any(_lies_on(f, piece, box) for f in frames)]
+        # A hole stays with the shape that it is cut from.
+        outers = rest if path.style.fill else []
+        stays = [box in rest or any(o.contains(box) for o in outers) for _, box in strokes]
+        if any(stays) and not all(stays):
+            old, parent = piece.element, survey.parents[piece.element]
+            new = Element("path", {key: each for key, each in old.attrib.items() if key != "id"})
+            parent.insert([*parent].index(old) + 1, new)
+            for element, which in ((new, False), (old, True)):
+                kept = (s for (s, _), each in zip(strokes, stays, strict=True) if each == which)
+                retrace(replace(piece, element=element), [step for s in kept for step in s])
+            yield old, new
+
+
+def _strokes(piece: Piece) -> list[tuple[list[Segment], Rect]]:
+    if not (path := piece.path):
+        return [([], piece.box)]
+    strokes: list[list[Segment]] = []
+    for segment in path.segments:
+        strokes += [[]] * (segment.verb == "M")
+        strokes[-1].append(segment)
+    return [(each, bounds(Path(tuple(each), path.style))) for each in strokes]
 
 
 def _outermost(survey: Survey, pieces: Sequence[Piece]) -> list[Element]:
@@ -111,7 +177,7 @@ def _is_plain(element: Element) -> bool:
     return not (has_placed_spans or {"transform", "clip-path"} & {*element.keys()})
 
 
-def _shift(survey: Survey, element: Element, step: Pair) -> None:
+def shift(survey: Survey, element: Element, step: Pair) -> None:
     x, y = _outer(survey, element).inverse().transformVector(step)
     if abs(x) + abs(y) < 0.005:
         return
@@ -120,8 +186,8 @@ def _shift(survey: Survey, element: Element, step: Pair) -> None:
             element.set(name, _spelled(length(element.attrib, name) + by))
         return
     old = element.get("transform", "")
-    if shift := _LEADING_SHIFT.match(old):
-        before, old = transform_of(shift[0]), old[shift.end() :]
+    if leading := _LEADING_SHIFT.match(old):
+        before, old = transform_of(leading[0]), old[leading.end() :]
         x, y = x + before.dx, y + before.dy
     element.set("transform", f"translate({_spelled(x, y)}) {old}".strip())
 
@@ -153,7 +219,8 @@ def _draw_along(survey: Survey, part: Part, load: Sequence[Piece], change: Trans
     def step_of(point: Sequence[float]) -> Pair | None:
         at = (point[0], point[1])
         gap = 0 if box.contains(Rect.bounding([at])) else rim_gap(box, at)
-        if gap > REACH or any(rim_gap(other, at) < gap for other in others):
+        is_elsewhere = gap and any(o.holds(at) or rim_gap(o, at) < gap for o in others)
+        if gap > REACH or is_elsewhere:
             return None
         x, y = change.transformPoint(at)
         return x - at[0], y - at[1]
@@ -163,17 +230,41 @@ def _draw_along(survey: Survey, part: Part, load: Sequence[Piece], change: Trans
     for piece in survey.pieces:
         if piece in moved or not (piece.path and piece.is_line):
             continue
-        lines: list[list[Step]] = []
-        for verb, points in piece.path.segments:
-            lines += [[]] * (verb == "M")
-            lines[-1].append((verb, [list(point) for point in points]))
+        lines: list[list[Step]] = [
+            [(v, [*map(list, at)]) for v, at in each] for each, _ in _strokes(piece)
+        ]
         # A stroke of a picture next to it is no connection.
         is_link = piece.is_arrow or piece not in art or len(lines) == 1
         ends = [(step_of(line[0][1][0]), step_of(line[-1][1][-1])) for line in lines]
         if is_link and any(map(any, ends)):
             for line, steps in zip(lines, ends, strict=True):
-                _follow(line, steps, after)
+                if not _keeps_to_middle(line, steps, box, after, others):
+                    _follow(line, steps, after)
             retrace(piece, [step for line in lines for step in line])
+
+
+def _keeps_to_middle(
+    line: list[Step],
+    steps: tuple[Pair | None, Pair | None],
+    old: Rect,
+    new: Rect,
+    others: Sequence[Rect],
+) -> bool:
+    """Slides a straight line along with the middle of a box, if its far end is on no middle."""
+    points = [point for _, each in line for point in each]
+    if len(points) != 2 or all(steps) or not (step := steps[0] or steps[1]):
+        return False
+    end, far = points if steps[0] else points[::-1]
+    axis = int(abs(end[1] - far[1]) < _LEVEL)
+    at, to = far[axis], new.middle(axis)
+    met = [box for box in others if rim_gap(box, (far[0], far[1])) <= REACH]
+    is_free = any(box[axis] + 2 <= to <= box[axis + 2] - 2 for box in met)
+    is_free &= all(abs(box.middle(axis) - at) > _CENTRED for box in met)
+    if not is_free or abs(end[axis] - at) > _LEVEL or abs(old.middle(axis) - at) > _CENTRED:
+        return False
+    end[1 - axis] += step[1 - axis]
+    end[axis] = far[axis] = to
+    return True
 
 
 def _follow(line: list[Step], steps: tuple[Pair | None, Pair | None], box: Rect) -> None:

@@ -23,7 +23,7 @@ MOST_FOUND = 80
 REACH = 4.5
 """An arrow that ends this near to a box touches it."""
 _MOST_SURVEYED = 1000
-_USUAL_TYPE, _ADVANCE, _LEADING = 8.0, 0.47, 1.45
+USUAL_TYPE, _ADVANCE, _LEADING = 8.0, 0.47, 1.45
 _NEAR, _LEAST_SERIES = 3.0, 4
 _UNSPOKEN = re.compile(r"\\[a-zA-Z]+(?=\{)|\{[\w#-]+\||[$*`{}^_\\]")
 
@@ -268,7 +268,7 @@ def _box_of(mark: Mark) -> Rect:
     if not isinstance(form, Inscription):
         return bounds(form) if isinstance(form, Path) else form.box
     rows = _spoken("".join(phrase.words for phrase in form.phrases)).split("\n")
-    size = form.phrases[0].size or _USUAL_TYPE
+    size = form.phrases[0].size or USUAL_TYPE
     width, height = _ADVANCE * size * max(map(len, rows)), size * len(rows)
     top = -ALIGN_SHARES[form.level] * height if form.level else -0.8 * size
     box = Rect.sized(-ALIGN_SHARES[form.align] * width, top, width, height)
@@ -311,7 +311,7 @@ def _is_roomy(box: Piece, piece: Piece) -> bool:
 
 def _prominence(text: Piece) -> tuple[bool, float]:
     phrase = text.inscription.phrases[0] if text.inscription else None
-    return (phrase.bold, phrase.size or _USUAL_TYPE) if phrase else (False, 0)
+    return (phrase.bold, phrase.size or USUAL_TYPE) if phrase else (False, 0)
 
 
 def _is_next_line(one: Piece, other: Piece) -> bool:

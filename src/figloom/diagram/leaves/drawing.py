@@ -28,8 +28,17 @@ from figloom.diagram.artwork.survey import Part, survey_of
 from figloom.diagram.drawing.pen import Pen, Sketch
 from figloom.diagram.fields import Cell, Styled
 from figloom.diagram.leaves.leaf import Leaf
-from figloom.diagram.scene.paths import around, bounds, flattened, moved, polyline, transformed
+from figloom.diagram.scene.paths import (
+    around,
+    bounds,
+    flattened,
+    moved,
+    points_of,
+    polyline,
+    transformed,
+)
 from figloom.diagram.scene.shapes import Contents, Path, Shape
+from figloom.diagram.scene.tracing import way_of
 from figloom.style.venues import INCH
 
 LONGEST_SIDE = 60 * INCH
@@ -77,6 +86,8 @@ class FreeDrawing(Leaf):
         content: dict[str, Scalar] = {}
         if "offset" in part.elements[0].attrib:
             content["offset_x"], content["offset_y"] = offset_of(part)
+        if len(part.pieces) == 1 and part.pieces[0].is_arrow and (line := part.pieces[0].path):
+            content |= way_of(points_of(line.segments))
         # Only what is said of these very words: what they inherit is a matter of the markup.
         own = part.texts[0].element.attrib if part.texts and part.sort != "group" else {}
         if "font-size" in own:

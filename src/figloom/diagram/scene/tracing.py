@@ -66,6 +66,11 @@ def swing_of(path: Sequence[Pair]) -> SideName | None:
     return max(sides, key=travelled, default=None)
 
 
+def way_of(path: Sequence[Pair]) -> dict[str, SideName | None]:
+    ends = {"leaves_by": heading(path), "arrives_by": heading(path[::-1])}
+    return {"passes": swing_of(path), **ends}
+
+
 def meetings(edges: Sequence[SceneEdge]) -> list[Meeting]:
     drawn: Index[tuple[SceneEdge, list[tuple[Pair, Pair]]]] = Index()
     found = []

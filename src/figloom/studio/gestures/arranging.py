@@ -52,7 +52,8 @@ _Plan = tuple[str, Callable[[], Effect], Effect]
 
 def _shifting(state: EditState, steps: Mapping[str, Pair], *pins: Pin) -> Effect:
     patch = []
-    for name, (x, y) in steps.items():
+    for name in dict.fromkeys([*outermost(state, [*steps]), *steps]):
+        x, y = steps[name]
         # A shape goes along with the one that it lies on, and needs only the rest of its step.
         carriers = [each for each in steps if name not in outermost(state, [name, each])]
         if carriers:
@@ -148,10 +149,10 @@ class LineUp(OnParts):
         return [each for each in _DIMENSIONS if self.same in (each, "size")]
 
     def _aligned(self, state: EditState, boxes: dict[str, Rect]) -> _Plan:
-        """Centres come to the first that was selected, and edges to the outermost."""
+        """The first that was selected stays."""
         axis, share, along = _LINES[self.same]
         at = {name: box[axis] + share * box.size(axis) for name, box in boxes.items()}
-        ids = sorted(at, key=lambda name: at[name] * (0.5 - share))
+        ids = list(boxes)
         rivals = [name for name, line in _LINES.items() if line[0] == axis]
         pin = AlignedPin(of=tuple(ids), along=along)
         steps = {name: _along(axis, at[ids[0]] - at[name]) for name in ids}
@@ -206,7 +207,8 @@ class Gather(OnParts):
         message = f"Group {called(state, *ids)}" + f" as {value(self.label)}" * bool(self.label)
         members = _whole_lines(state, ids)
         if _are_framed_in_place(state, members):
-            region: JsonValue = {"id": name, "kind": "region", "of": [*ids], "label": self.label}
+            region: dict[str, JsonValue] = {"id": name, "kind": "region", "of": [*ids]}
+            region |= {"label": self.label, "dashed": False}
             effect = Effect(({"op": "add", "overlays": [region]},), (name,))
             yield Way(message, naming(state, *ids) + effect)
             return

@@ -1,6 +1,7 @@
 """Gestures that change what a figure says: fields, words, arrows and removals."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import starmap
 from typing import Literal
@@ -59,7 +60,8 @@ class Set(OnParts):
             return
         mend = None
         if all(shape_of(state, name) for name in self.ids):
-            effect = Effect(tuple(self._resized(state, name, sizes) for name in self.ids), self.ids)
+            resized = (setting(name, **sized(state, name, sizes, self.by)) for name in self.ids)
+            effect = Effect(tuple(resized), self.ids)
         elif self.by and len(self.ids) == 1:
             mend = partial(self._with_far_edges_held, state, effect.patch)
         pins = (AttributePin(of=of, name=n, value=sizes[n]) for of in self.ids for n in sizes)
@@ -95,12 +97,6 @@ class Set(OnParts):
             return None
         return (*patch, setting(name, offset=[*shifted(state, name, (step[X], step[Y]))]))
 
-    def _resized(self, state: EditState, name: str, sizes: dict[str, float]) -> JsonValue:
-        values = sized(state, name, sizes)
-        if self.by and any(self.by):
-            values["offset"] = [*shifted(state, name, self.by)]
-        return setting(name, **values)
-
     def _sizes(self, state: EditState) -> dict[str, float]:
         """The lengths, if it only resizes nodes."""
         sizes = {n: each for n, each in self.values.items() if isinstance(each, int | float)}
@@ -114,7 +110,8 @@ class Set(OnParts):
             node = str(values[end])
             node = node if shape_of(state, node) else node.partition(".")[0]
             at = called(state, node) if node in state.facts.by_id else node
-            return f"Make {names} {_ENDS[end]} at {at}"
+            side = f"the {side} of " if (side := str(values.get(f"{end}_side") or "")) else ""
+            return f"Make {names} {_ENDS[end]} at {side}{at}"
         for end, verb in _ENDS.items():
             if values.keys() in ({f"{end}_at"}, {f"{end}_side"}):
                 return _told_of_end(names, verb, *values.values())
@@ -207,20 +204,23 @@ class Retrace(Gesture):
 
     def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
         course = (Segment(verb, tuple(starmap(Point, at))) for verb, at in self.course)
-        patch = Canvas(state, self.id).retracing(self.id, course)
-        yield Way(f"Reroute {called(state, self.id)}", Effect((patch,), (self.id,)))
+        effect = Canvas(state, self.id).retracing(self.id, course)
+        for each in (effect, replace(effect, pins=())):
+            yield Way(f"Reroute {called(state, self.id)}", each)
 
 
 class Reverse(OnParts):
     verb: Literal["reverse"]
 
     def ways(self, state: EditState, can: Capabilities) -> Iterator[Way]:
-        patch = tuple(self._reversal(state, name) for name in self.ids)
-        yield Way(f"Reverse {called(state, *self.ids)}", Effect(patch, self.ids))
+        effect = sum((self._reversal(state, name) for name in self.ids), Effect())
+        if document_of(state).edges_by_id.keys().isdisjoint(self.ids):
+            yield Way(f"Reverse {called(state, *self.ids)}", effect)
+        yield Way(f"Reverse {called(state, *self.ids)}", replace(effect, pins=()))
 
-    def _reversal(self, state: EditState, name: str) -> JsonValue:
+    def _reversal(self, state: EditState, name: str) -> Effect:
         if edge := document_of(state).edges_by_id.get(name):
-            return reversal(edge)
+            return Effect((reversal(edge),), (name,))
         shape = shape_of(state, name)
         if not (shape and (course := (canvas := Canvas(state, name)).course_of(shape))):
             raise InputError("Only an arrow can be reversed.")

@@ -16,10 +16,12 @@ from figloom.core.geometry import Pair, Rect
 from figloom.diagram.artwork.editing import copy_of, with_elements
 from figloom.diagram.artwork.survey import Part, Survey, survey_of
 from figloom.diagram.scene.outlines import detail, outline
-from figloom.diagram.scene.paths import around, flattened, transformed
+from figloom.diagram.scene.paths import around, flattened, points_of, transformed
 from figloom.diagram.scene.shapes import Body, BodyShape, Segment, Style
+from figloom.diagram.scene.tracing import way_of
 from figloom.diagram.spec.document import split_reference
 from figloom.diagram.spec.shorthand import fresh_id
+from figloom.ledger.pins import AttributePin
 from figloom.offline.commands.diagram.shapes import scale_of, shape_of
 from figloom.offline.commands.diagram.state import document_of, new_id
 from figloom.offline.commands.grammar import EditState, Effect
@@ -54,8 +56,13 @@ class Canvas:
         is_line = first.is_line and len(shape.pieces) == 1
         return transformed(first.path.segments, self.to_page) if first.path and is_line else ()
 
-    def retracing(self, name: str, course: Iterable[Segment]) -> JsonValue:
-        return setting(name, course=path_data(transformed(course, self.to_page.inverse())))
+    def retracing(self, name: str, course: Iterable[Segment]) -> Effect:
+        """It pins the way that an arrow takes. Its very points move with its boxes."""
+        line = transformed(course, self.to_page.inverse())
+        is_arrow = "leaves_by" in self.state.facts.by_id[name].attributes
+        way = way_of(points_of(line)) if is_arrow and line else {}
+        pins = tuple(AttributePin(of=name, name=key, value=side) for key, side in way.items())
+        return Effect((setting(name, course=path_data(line)),), (name,), pins)
 
     def size_for(self, node: Mapping[str, JsonValue]) -> Pair:
         lines = str(node.get("label") or "").split("\n")

@@ -57,13 +57,16 @@ def shifted(state: EditState, name: str, step: Pair) -> list[float]:
     return [round(at + by / scale, 2) for at, by in zip(old, step, strict=True)]
 
 
-def sized(state: EditState, name: str, lengths: dict[str, float]) -> dict[str, JsonValue]:
-    """The values that give a node or a shape this width or height as drawn."""
+def sized(
+    state: EditState, name: str, lengths: dict[str, float], corner: Pair | None = None
+) -> dict[str, JsonValue]:
+    """The values that give a node or a shape this width or height as drawn. A shape keeps its
+    middle, unless it is told how far its top left corner moves."""
     shape, drawn = shape_of(state, name), state.facts.by_id[name].box
     if not (shape and drawn):
         return {**lengths}
     scale = scale_of(state, name)
-    return {
-        side: round(getattr(shape.box, side) + (length - getattr(drawn, side)) / scale, 2)
-        for side, length in lengths.items()
-    }
+    gains = {side: length - getattr(drawn, side) for side, length in lengths.items()}
+    corner = corner or (-gains.get("width", 0) / 2, -gains.get("height", 0) / 2)
+    values: dict[str, JsonValue] = {"corner": [round(by / scale, 2) for by in corner]}
+    return values | {s: round(getattr(shape.box, s) + by / scale, 2) for s, by in gains.items()}
