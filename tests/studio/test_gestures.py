@@ -1,5 +1,6 @@
 import io
 import json
+from itertools import pairwise
 
 import pytest
 from PIL import Image
@@ -350,3 +351,59 @@ def test_typed_commands_build_in_the_same_cells(root):
     assert say("remove Web") == ["ask", "", "find", "index", "write", ""]
     assert say("remove Index") == ["ask", "find", "write"]
     assert box(figure, "ask").bottom < box(figure, "find").top
+
+
+def two_rows(root):
+    """As wide as its page."""
+    names = "Question Planner Retriever Reranker Generator Papers Embedder Index Answer Verifier"
+    document = chain(*names.split(), kind="grid", columns=5)
+    document["edges"] = ["question -> planner -> retriever -> reranker -> generator -> verifier"]
+    document["edges"] += ["papers -> embedder -> index -> retriever", "verifier -> answer"]
+    return make_figure(root / "one", document)
+
+
+def test_a_loop_from_the_edge_of_the_page_has_no_notch_and_its_stretch_slides(root):
+    figure, loop = two_rows(root), "verifier-to-planner"
+    do(figure, "connect", start="verifier", end="planner")
+    do(figure, "set", ids=[loop], values={"to": "planner", "to_side": "top", "to_at": 0.5})
+    do(figure, "set", ids=[loop], values={"from": "verifier", "from_side": "right", "from_at": 0.5})
+    assert figure.current.message.endswith('start at the right of "Verifier"')
+    assert (attribute(figure, loop, "bends"), figure.current.drawing.problems) == (3, ())
+    out = box(figure, loop).right - box(figure, "verifier").center_x + 9
+    do(figure, "set", ids=[loop], values={"via": [{"of": "verifier", "offset": [out, -20]}]})
+    assert [attribute(figure, loop, name) for name in ("bends", "crossings")] == [3, 0]
+
+
+def test_cells_are_grouped_in_a_padded_frame_that_cuts_nothing(root):
+    figure, ids = two_rows(root), ["papers", "embedder", "index"]
+    do(figure, "group", ids=ids, label="Offline")
+    frame, title = box(figure, "offline"), part_of(figure, "offline").words[0].boxes[0]
+    assert frame.contains(title) and all(frame.contains(box(figure, n).grown(7)) for n in ids)
+    assert not any(frame.overlaps(box(figure, name)) for name in ("planner", "answer"))
+
+
+def gaps(figure, *names):
+    return [box(figure, b).left - box(figure, a).right for a, b in pairwise(names)]
+
+
+def test_arrows_that_are_drawn_later_get_their_share_of_a_row(root):
+    figure = make_figure(root / "one", chain("A", "B", "C", "D") | {"edges": ["a -> b"]})
+    do(figure, "connect", start="b", end="c")
+    do(figure, "connect", start="c", end="d")
+    assert max(found := gaps(figure, *"abcd")) < 1.3 * min(found)
+
+
+def test_a_wide_box_under_a_narrow_part_leaves_its_row_alone(root):
+    document = chain("A", "B", "C", "D", "E", align="center")
+    document["root"]["children"][2] = {"id": "c", "kind": "op", "label": "+"}
+    before = gaps(figure := make_figure(root / "one", document), *"abcde")
+    do(figure, "add", node={"label": "Downstream"}, place={"side": "below", "of": "c"}, start="c")
+    assert gaps(figure, *"abcde") == pytest.approx(before, abs=1)
+
+
+def test_the_first_selected_stays_as_others_are_aligned_with_it(root):
+    document = chain("A", "B")
+    document["root"]["children"][1]["height"] = 60
+    figure = make_figure(root / "one", document)
+    do(figure, "line_up", ids=["a", "b"], same="top")
+    assert json.loads(figure.current.drawing.description)["rules"][0]["of"] == ["a", "b"]

@@ -403,7 +403,10 @@ def test_a_problems_part_is_scrolled_into_view(page, root, address):
     keys(page, "+ " * 9)
     odd = page.locator('[role=option][data-id="odd"]')
     expect(odd).not_to_be_in_viewport()
+    before = middle(page.locator(".checks"))
     page.locator(".checks").click()
+    expect(page.get_by_label("Problems").get_by_text("nosuchmacro")).to_be_visible()
+    assert middle(page.locator(".checks")) == before
     page.get_by_label("Problems").get_by_text("nosuchmacro").click()
     expect(odd).to_be_in_viewport()
 
@@ -453,6 +456,9 @@ def test_the_parts_of_a_drawing_without_ids_are_edited_by_hand(page, root, addre
         return part("judge").box.top - part("solver").box.top
 
     open_figure(page, address)
+    page.mouse.dblclick(*spot(page, "art", 0.9, 0.9))
+    expect(page.get_by_label("Words", exact=True)).to_have_count(0)
+    keys(page, "Escape")
     pull(page, spot(page, "art.judge"), 0, 60)
     versions.next()
     assert (dropped := drop()) > 5
@@ -538,6 +544,30 @@ def test_an_arrow_leaves_by_the_side_that_it_was_dragged_from(page, root, addres
     drag(page, handle(page, "an arrow from the top"), spot(page, "out"))
     shows(page, 1)
     assert attribute(figure, "in-to-out", "from_side") == "top"
+
+
+@pytest.mark.parametrize("down", [0.5, -0.6], ids=["on a cell", "on its caption"])
+def test_a_new_arrow_joins_a_strip_as_a_whole(page, root, address, down):
+    cells = [{"id": "in", "label": "In"}, {"id": "units", "kind": "tokens", "above": "Units"}]
+    figure = make_figure(root / "one", {"root": {"id": "main", "kind": "row", "children": cells}})
+    open_figure(page, address)
+    page.mouse.click(*spot(page, "in"))
+    drag(page, handle(page, "an arrow from the right"), spot(page, "units", 0.58, down))
+    shows(page, 1)
+    assert [(edge["from"], edge["to"]) for edge in stored(figure)["edges"]] == [("in", "units")]
+
+
+def test_a_side_input_takes_an_empty_cell(page, root, address):
+    cells = [{"id": name, "label": name} for name in "abcef"]
+    cells.insert(3, {"id": "free", "kind": "spacer"})
+    grid = {"id": "main", "kind": "grid", "columns": 3, "children": cells}
+    figure = make_figure(root / "one", {"root": grid, "edges": ["e -> b"]})
+    open_figure(page, address)
+    page.mouse.click(*spot(page, "e"))
+    keys(page, "Shift+B")
+    write(page, "d")
+    shows(page, 1)
+    assert tree(figure)["main"] == [*"abcdef"]
 
 
 def test_words_typed_into_nothing_are_no_commands(page, figure, address):

@@ -11,7 +11,7 @@ from figloom.diagram.scene.shapes import Body, Path, SceneNode, Shape, Style, Te
 from figloom.diagram.spec.document import Overlay
 
 AIR = 2.2
-RING_AIR = 3.5
+RING_AIR, FRAME_AIR = 3.5, 8.0
 BRACE_DEPTH = 4.5
 LABEL_WIDTH = 80
 
@@ -28,11 +28,21 @@ def _label(overlay: Overlay, pen: Pen) -> Text | None:
     if not overlay.label:
         return None
     is_beside = _side(overlay) in ("left", "right")
+    if _is_frame(overlay):
+        return pen.text(overlay.label, size=pen.styling.type_size, bold=True)
     return pen.text(overlay.label, width=LABEL_WIDTH * pen.unit * (0.6 if is_beside else 1))
+
+
+def _is_frame(overlay: Overlay) -> bool:
+    """A solid region round whole nodes is padded like a group, and has its title inside."""
+    is_solid = overlay.kind == "region" and overlay.dashed is False and _side(overlay) == "top"
+    return is_solid and not any("." in reference for reference in overlay.of)
 
 
 def _ring_air(overlay: Overlay) -> float:
     """A ring around cells stays close, since their neighbours cannot make way."""
+    if _is_frame(overlay):
+        return FRAME_AIR
     return AIR if any("." in reference for reference in overlay.of) else RING_AIR
 
 
@@ -83,7 +93,11 @@ def draw_overlay(
         half = label.box.width / 2 + 1 if is_beside else label.box.height / 2
         label = label.centered(*_beyond(span, side, 0, _label_distance(overlay) + half))
     if overlay.kind == "region":
-        body = Body("rounded", span.grown(_ring_air(overlay)), style, pen.theme.radius * 1.2)
+        ring = span.grown(_ring_air(overlay))
+        if label and _is_frame(overlay):
+            ring = ring._replace(top=label.box.top)
+            label = label.at(min(span.left, label.box.left), ring.top + FRAME_AIR / 2 + 1)
+        body = Body("rounded", ring, style, pen.theme.radius * 1.2)
         return SceneNode(overlay.id, overlay.kind, None, body.box, body, label)
     reach = (span.height if side in ("left", "right") else span.width) / 2 - 0.4
     spine, tip = AIR + BRACE_DEPTH / 2, AIR + BRACE_DEPTH

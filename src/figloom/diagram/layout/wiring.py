@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from figloom.core.frozen import frozen
-from figloom.core.geometry import Side
+from figloom.core.geometry import Side, X
 from figloom.diagram.layout.blocks import Block
 from figloom.diagram.layout.stubs import has_caption, stub_side
 from figloom.diagram.leaves.leaf import Leaf
@@ -270,6 +270,11 @@ def _asked_passages(wire: Wire, blocks: Mapping[str, Block]) -> Iterator[Passage
     for waypoint in wire.edge.via:
         if waypoint.side and SIDES[waypoint.side] != wire.lane:
             yield Passage(wire, [end_of(waypoint.of, blocks).block], SIDES[waypoint.side])
+    for end, name in ((wire.source, wire.edge.from_side), (wire.target, wire.edge.to_side)):
+        # At the edge of the page, there is no gap in which to turn.
+        if name in ("left", "right") and SIDES[name] != wire.lane and not wire.facing:
+            is_inner = any(_in_the_way(end.block.lineage(), X, name == "right"))
+            yield from () if is_inner else [Passage(wire, [end.block], SIDES[name])]
     if wire.around is not None and (wire.lane is None or wire.edge.around == "outside"):
         yield Passage(wire, [wire.within], wire.around)
 

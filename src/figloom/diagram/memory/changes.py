@@ -13,7 +13,14 @@ from figloom.diagram.layout.relations import relations
 from figloom.diagram.layout.room import Room
 from figloom.diagram.layout.tree import SIZE_AXES, Tree
 from figloom.diagram.memory.placement import NO_SIDES, Bond, Placement, Seat, Sides
-from figloom.diagram.memory.recording import claims_of, form_of, four, group_around, order_of
+from figloom.diagram.memory.recording import (
+    claims_of,
+    form_of,
+    four,
+    gap_name,
+    group_around,
+    order_of,
+)
 from figloom.diagram.spec.document import split_reference
 
 ByAxis = tuple[set[Block], set[Block]]
@@ -152,6 +159,11 @@ def _more_claimed(claims: Mapping[str, Sides], placement: Placement) -> dict[str
 def _note_groups(changes: Changes, placement: Placement) -> None:
     for block, seat in changes.seats.items():
         is_reordered = order_of(block) != seat.order
+        if is_reordered and block.axis == X and order_of(block, changes.heads) == seat.order:
+            # A leaf that has gained something above or below keeps its place in the row.
+            is_reordered = False
+            for wrapper in changes.heads.keys() & block.children:
+                changes.strays[X].difference_update((wrapper, changes.heads[wrapper]))
         is_plain = not block.slots and all(child.node for child in block.children)
         for axis in (X, Y):
             is_reformed = block in changes.reformed[axis]
@@ -160,10 +172,31 @@ def _note_groups(changes: Changes, placement: Placement) -> None:
             is_shuffled = is_reordered and (axis == block.axis or not is_plain)
             if is_reordered and (block.slots or block.name in changes.tables):
                 is_shuffled = not _keeps_its_lines(block, axis, changes, placement)
+            if axis == X and (joined := _newly_joined(block, changes, placement)):
+                changes.strays[X].add(joined)
+                is_shuffled = True
             if block.children and ((is_reformed and is_respread) or is_shuffled):
                 changes.loose[axis].add(block)
             if is_reformed and block.span(axis) == "fill" and block.parent:
                 _let_go(changes, block, axis)
+
+
+def _newly_joined(line: Block, changes: Changes, placement: Placement) -> Block | None:
+    """In a row of leaves, the end of a new arrow that has too little room. The gaps are then shared
+    out anew, or the first arrow would keep all the free room."""
+    cells = (cell for member in line.members(X) for cell in member.children or [member])
+    if not line.runs_along(X) or line.parent or any(cell.children for cell in cells):
+        return None
+    for number in range(len(line.members(X)) - 1):
+        wires = changes.tree.wiring.across_gap.get((line, X, number), [])
+        is_new = gap_name(line, X, number) not in placement.claims
+        for wire in (each for each in wires if each.facing and is_new):
+            needed = changes.room.for_arrows(wires, X, "normal")
+            ends = [changes.seats.get(end.block) for end in (wire.source, wire.target)]
+            rects = sorted(seat.rect for seat in ends if seat)
+            if rects[1:] and rects[1].left - rects[0].right < needed:
+                return wire.target.block
+    return None
 
 
 def _keeps_its_lines(table: Block, axis: int, changes: Changes, placement: Placement) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from figloom.core.frozen import frozen
+from figloom.core.geometry import X
 from figloom.diagram.layout.blocks import Block, Interval
 from figloom.diagram.layout.network import PLAY
 from figloom.diagram.layout.sizes import Sized, insets, shows
@@ -118,12 +119,21 @@ class _Easer:
                     self.strained.add(group)
                 if not is_reordered or was > 0.4 * gap.least:
                     gaps[number] = replace(gap, least=min(gap.least, was + max(0.0, more)))
+            if not is_exact and axis == X and (inset := self._inset(before) + self._inset(after)):
+                gaps[number] = replace(gaps[number], least=max(AIR, gaps[number].least - inset))
             if not is_exact and not self._drawn_along.isdisjoint((before, after)):
                 least = min(gaps[number].least, self._tightest(group, number))
                 if before in self.former and after in self.former and not is_reordered:
                     least = min(least, max(AIR, self.former[after][0] - self.former[before][1]))
                 gaps[number] = replace(gaps[number], least=least)
         self.sizes[group].gaps[axis] = gaps
+
+    def _inset(self, wrapper: Block) -> float:
+        """An arrow to a leaf has the room over what has just been put under that."""
+        head = self._changes.heads.get(wrapper)
+        if not head or wrapper.axis == X or wrapper.align not in (None, "center"):
+            return 0.0
+        return max(0.0, self.sizes[wrapper].size[X] - self.sizes[head].extent(X)) / 2
 
     def _tightest(self, group: Block, number: int) -> float:
         """What a rule brings into line uses up the gap beside it before it pushes."""

@@ -56,11 +56,18 @@ def recall(contexts: Contexts, placement: Placement) -> list[Solution]:
         still = Solution(tree, contexts, density, sprites, hugged(tree, sprites, rects), width)
         if not (changes.claims or any(changes.loose)):
             return [still]
-        found += [still] if changes.asks_for_room or any(changes.loose) else []
+        may_find_room = changes.asks_for_room or any(changes.loose)
+        found += [still] if may_find_room and not _is_newly_framed(changes) else []
     refits = [first, refit(changes, width, spill=X)] if first.pushing else [first]
     refits = refits[:1] if refits[-1].sizes == first.sizes else refits
     pushed = (_pushed(changes, each, contexts, density, width) for each in refits)
     return found + sorted(filter(None, pushed), key=lambda each: _upset(each, changes))[:1]
+
+
+def _is_newly_framed(changes: Changes) -> bool:
+    """Whether a solid region needs more room. A frame cannot go round, as arrows do."""
+    frames = (each for each in changes.tree.document.overlays if each.dashed is False)
+    return any(max(changes.claims.get(name, [0])) > 0 for each in frames for name in each.of)
 
 
 def _upset(solution: Solution, changes: Changes) -> tuple[int, float]:

@@ -90,9 +90,10 @@ def form_of(node: Node) -> tuple[str, str]:
     return digest(shared, node.span(X))[:5], digest(shared, node.span(Y))[:5]
 
 
-def order_of(block: Block) -> str:
+def order_of(block: Block, stand_ins: Mapping[Block, Block] | None = None) -> str:
     def arrangement(group: Block) -> list[object]:
-        members = [each.name if each.node else arrangement(each) for each in group.children]
+        children = ((stand_ins or {}).get(each, each) for each in group.children)
+        members = [each.name if each.node else arrangement(each) for each in children]
         return [group.axis, members, [[cell.name for cell in s.children] for s in group.slots]]
 
     return digest(arrangement(block)) if block.children else ""

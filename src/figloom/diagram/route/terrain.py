@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from figloom.core.geometry import Index, Pair, Rect, X, Y, between, clamp
+from figloom.core.geometry import Index, Pair, Rect, Side, X, Y, between, clamp
 from figloom.diagram.route.trips import Trip
 
 BLOCKED = 10_000.0
@@ -107,6 +107,12 @@ class Survey:
         self._tracks: dict[tuple[int, float], list[_Stretch]] = {}
         ends = (trip.source, trip.target)
         self._around = trip.source.groups | trip.target.groups
+        # Where it is told to leave the page, it need not dodge back in.
+        told = [gate.area.left for gate in trip.gates if gate.axis is None]
+        for end in (end for end in ends if end.side in (Side.LEFT, Side.RIGHT)):
+            way = 1.5 * CLEARANCE + _EPSILON
+            told.append(end.shell.left - way if end.side == Side.LEFT else end.shell.right + way)
+        self._page = min([*terrain.page, *told]), max([*terrain.page, *told])
         self._to_cross = trip.source.groups ^ trip.target.groups
         self._shells = [
             (end.shell, end.id) for end in ends if end.id not in self._around and end.shell.area
@@ -231,7 +237,7 @@ class Survey:
 
     def _chart(self, axis: int, at: float) -> list[_Stretch]:
         track = [*self._solids(axis, at), *self._frames(axis, at), *self._legs(axis, at)]
-        left, right = self._terrain.page
+        left, right = self._page
         if axis == Y and not left <= at <= right:
             track.append((self.window.top, self.window.bottom, 0.0, 4.0))
         return track

@@ -223,6 +223,7 @@ class Wrap(Value):
         parent, siblings, index = draft.locate(self.ids[0])
         if self._frames_cells(parent, draft):
             region = {key: self.group[key] for key in _OF_A_REGION if key in self.group}
+            region.setdefault("dashed", self.group.get("frame") == "dashed")
             region |= {"label": region.pop("title")} if "title" in region else {}
             Add(op="add", overlays=[region | {"kind": "region", "of": [*self.ids]}]).apply(draft)
             return

@@ -1,6 +1,6 @@
 // What can be done to the selection. The toolbar, its menu and the keys all read this list.
 
-import { BOX, connecting, endAt } from "./arrows.js";
+import { BOX, asWhole, connecting, endAt } from "./arrows.js";
 import { addition, loose, moving } from "./drags.js";
 import { SIDES, asideOf } from "./drops.js";
 import { around, spotIn } from "./geometry.js";
@@ -73,7 +73,7 @@ function drawArrow(hand, byKey) {
     return hand.begin(connecting(hand, only, spotIn(only.box)));
   /** @type {Tool["from"]} */
   const from = (point) => {
-    const source = endAt(parts, point, 2);
+    const source = endAt(parts.map(asWhole), point, 2);
     return source ? connecting(hand, source, point) : null;
   };
   hand.set({

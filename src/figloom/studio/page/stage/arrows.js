@@ -20,14 +20,18 @@ const RIM = 5;
 const SHORTEST_RUN = 12;
 
 /**
- * The innermost thing that an arrow could end on. A glyph's rim stands for the whole glyph.
+ * The innermost thing that an arrow could end on. A glyph's rim and its captions stand for the whole glyph.
  * @param {Part[]} parts
  * @param {Point} point
  * @param {number} reach
  * @returns {End | undefined}
  */
 export function endAt(parts, point, reach = 0) {
-  const near = parts.filter((part) => isEnd(part) && gapTo(part.box, point) <= reach);
+  const areas = (/** @type {Part} */ { role, box, words }) => [
+    box,
+    ...(role === "leaf" ? words.flatMap(({ boxes }) => boxes) : []),
+  ];
+  const near = parts.filter((part) => isEnd(part) && areas(part).some((box) => gapTo(box, point) <= reach));
   // Words or a picture on a box stand for the box.
   const lieOn = (/** @type {Part} */ part) =>
     part.shape && part.shape !== "box" && near.some((each) => each.shape && holds(each, part));
@@ -41,6 +45,9 @@ export function endAt(parts, point, reach = 0) {
   const [id, box] = least(cells, ([, [, , width, height]]) => width * height) ?? [];
   return id && box ? { id, box, name: `a ${isDrawing ? "shape" : "cell"} of ${part.name}` } : part;
 }
+
+/** A new arrow joins a strip or a matrix as a whole. Its end can then be dragged to a cell. @param {Part} part */
+export const asWhole = (part) => (["tokens", "matrix"].includes(part.kind) ? { ...part, cells: {} } : part);
 
 /** For the keyboard, a point on each thing that an arrow could end on. @param {Part[]} parts */
 function endStops(parts) {
@@ -116,7 +123,7 @@ export function connecting(hand, source, start, side) {
   const parts = hand.parts.map((part) =>
     owner.shape && [part.id, part.parent].includes(owner.parent)
       ? { ...part, is_canvas: true }
-      : part,
+      : asWhole(part),
   );
   const others = parts.filter(
     (part) => !isWithin(parts, owner, [part]) && !(part.shape && (holds(part, owner) || holds(owner, part))),

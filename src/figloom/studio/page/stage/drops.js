@@ -117,7 +117,13 @@ export function asideOf(parts, of) {
     });
   const isUpright = joins(1, 0) || joins(1, 1) || axisOf(parentOf(parts, of));
   const axis = joins(0, 0) || joins(0, 1) ? 1 : Number(!isUpright);
-  return { side: SIDES[axis][Number(!joins(axis, 1) || joins(axis, 0))], of };
+  // An empty cell is better than a new line of the grid.
+  const cells = parts.filter((part) => part.parent === of.parent && isNode(part) && !part.values.anchor);
+  const [columns, at] = [Number(parentOf(parts, of)?.values.columns), cells.indexOf(of)];
+  const isOpen = (/** @type {number} */ way) =>
+    (axis || (at + way) % columns) && cells[at + (2 * way - 1) * (axis ? columns : 1)]?.kind === "spacer";
+  const isBefore = !joins(axis, 0) && (joins(axis, 1) || (isOpen(0) && !isOpen(1)));
+  return { side: SIDES[axis][Number(!isBefore)], of };
 }
 
 /**

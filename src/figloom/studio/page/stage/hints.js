@@ -67,7 +67,7 @@ function advice({ state, selected, only, isDiagram }) {
   if (state.isDragging) return "Alt places freely. Esc cancels.";
   if (only && labelBoxOf(only)) return "Drag its ends, its bends and its label.";
   if (only?.role === "arrow") return "Drag its ends and bends. Double-click to label it.";
-  if (only?.role === "overlay") return "Double-click to give it a title.";
+  if (only?.role === "overlay") return `Double-click to ${only.label ? "retype its" : "give it a"} title.`;
   return selected.some(isMovable)
     ? "Drag ⊕ for an arrow, or click it for a new box. Shift-click for several."
     : "";

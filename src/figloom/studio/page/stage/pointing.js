@@ -81,7 +81,7 @@ export function listenForPointing(hand, overlay) {
   overlay.addEventListener("dblclick", (event) => {
     const { part, words } = hitAt(event);
     // In a plot, a tick or a bar is not the label of the axis or the series.
-    if (part && (words || part.role !== "mark")) retype(hand, part, Number(words));
+    if (part && (words || (part.role !== "mark" && part.kind !== "drawing"))) retype(hand, part, Number(words));
   });
   overlay.addEventListener("pointercancel", () => ((press = null), hand.cancel()));
   overlay.addEventListener("pointerleave", () => hand.outcome || hand.paint(null));

@@ -29,8 +29,7 @@ export function stage(session) {
     "stage",
     banner(session),
     tools,
-    h("div", "canvas", viewport, hint, viewBar(session)),
-    problemList(session),
+    h("div", "canvas", viewport, hint, problemList(session), viewBar(session)),
     fields,
     h("p", "caution", icon("info"), warning),
   );
