@@ -83,8 +83,8 @@ def _wrapped(lines: list[str], old: Sequence[Piece], box: Rect) -> list[str]:
     room = max(room, *(width(row) for each in _inscriptions(old) for row in _rows(each)))
     rows: list[str] = []
     for line in lines:
-        tries = [[*filled(line, room * (1 - step / 20))] for step in range(10)]
-        rows += sorted(reversed(tries), key=len)[0]
+        tries = [[*filled(line, room * (1 - step / 20))] for step in range(9, -1, -1)]
+        rows += min(tries, key=len)
     return lines if words.tilt or len(rows) * type_.size > box.height else rows
 
 
