@@ -386,8 +386,11 @@ def gaps(figure, *names):
     return [box(figure, b).left - box(figure, a).right for a, b in pairwise(names)]
 
 
-def test_arrows_that_are_drawn_later_get_their_share_of_a_row(root):
+@pytest.mark.parametrize("is_grid", [False, True])
+def test_arrows_that_are_drawn_later_get_their_share_of_a_row(root, is_grid):
     figure = make_figure(root / "one", chain("A", "B", "C", "D") | {"edges": ["a -> b"]})
+    if is_grid:
+        do(figure, "add", node={"label": "E"}, place={"side": "below", "of": "d"}, start="d")
     do(figure, "connect", start="b", end="c")
     do(figure, "connect", start="c", end="d")
     assert max(found := gaps(figure, *"abcd")) < 1.3 * min(found)

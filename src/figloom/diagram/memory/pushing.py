@@ -23,6 +23,7 @@ def adrift(eased: Eased, changes: Changes, axis: int) -> set[Block]:
     """The blocks that have no old place on this axis."""
     tops = [*changes.strays[axis], *(c for group in changes.loose[axis] for c in group.children)]
     for group in changes.loose[axis]:
+        tops += group.members(axis)
         low, high = eased.former.get(group, (0.0, 0.0))
         is_hollow = eased.sizing.sizes[group].size[axis] < _HOLLOW * (high - low)
         was_thinned = is_hollow and group not in changes.reformed[axis] and group.framed
