@@ -295,3 +295,11 @@ def test_new_words_wrap_in_their_box_and_stay_in_its_middle(old):
         assert parts_of(document)["ask"].label.count("\n") == lines - 1
         assert art.box.contains(words)
         assert words.center == pytest.approx(art.box.center, abs=0.8)
+
+
+def test_a_problem_with_ticks_names_their_chart():
+    ticks = "".join(f"<text x='{20 + 9 * n}' y='39.5'>{n}</text>" for n in range(5))
+    markup = f"<rect id='band' width='90' height='40'/><text x='9' y='14'>Layer</text>{ticks}"
+    [problem] = (each for each in compiled(figure(markup)).problems if each.kind == "padding")
+    [part] = (survey_of(markup).parts[name[4:]] for name in problem.ids[1:])
+    assert len(part.pieces) == 5

@@ -10,6 +10,7 @@ from figloom.core.errors import InputError
 from figloom.library import gallery
 from figloom.media.capabilities import CAPABILITIES
 from figloom.studio.gestures import GestureOrder
+from figloom.studio.naming import as_seen, problem_as_seen
 from figloom.studio.parts import parts_of
 from tests.support.figures import DOCUMENT, attribute
 from tests.support.studio import make_figure
@@ -410,3 +411,17 @@ def test_the_first_selected_stays_as_others_are_aligned_with_it(root):
     figure = make_figure(root / "one", document)
     do(figure, "line_up", ids=["a", "b"], same="top")
     assert json.loads(figure.current.drawing.description)["rules"][0]["of"] == ["a", "b"]
+
+
+def test_messages_and_problems_call_parts_by_what_is_seen(root):
+    strip = {"id": "zs", "kind": "tokens", "below": "**Late** codes"}
+    document = chain("A", "B", "C", kind="column") | {"aspect": 9}
+    document["root"]["children"][2] = strip
+    document["edges"] = ["a -> b -> zs"]
+    figure = make_figure(root / "one", document)
+    do(figure, "reverse", ids=["b-to-zs"])
+    assert figure.current.message == 'Reverse the arrow from "B" to "Late codes"'
+    drawing = as_seen(figure.current).drawing
+    [problem] = (each for each in drawing.problems if each.kind == "aspect")
+    told = problem_as_seen(problem, drawing.facts).message
+    assert '"Late codes" (' in told and '"B" (' in told

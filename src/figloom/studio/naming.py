@@ -42,8 +42,10 @@ def problem_as_seen(problem: Problem, facts: Facts | None = None) -> Problem:
         mention = re.compile(rf"(?<![\w.#-])(?<!\bthe )(?<!\ba ){re.escape(each)}(?![\w-]|\.\w)")
         pieces[::2] = [piece.replace(f" ({each})", "") for piece in pieces[::2]]
         place = next((n for n in range(0, len(pieces), 2) if mention.search(pieces[n])), None)
-        is_prefix = place == 0 and pieces[0].startswith(f"{each}:")
-        if place is not None and each in facts.by_id and (is_prefix or not facts.by_id[each].label):
+        # An id may be a plain word too.
+        is_id = place == 0 and pieces[0].startswith(f"{each}:")
+        is_id = is_id or any(f" {each} (" in piece for piece in pieces[::2])
+        if place is not None and each in facts.by_id and (is_id or not facts.by_id[each].label):
             pieces[place] = facts.name(each).join(mention.split(pieces[place], maxsplit=1))
     return problem.model_copy(update={"message": "".join(pieces)})
 

@@ -26,6 +26,7 @@ def contents_of(
     """`shapes` are by their source. What cannot be seen is left out."""
     alone = (part for part in survey.parts.items() if len(part[1].body) == 1 or part[1].texts)
     names = {part.pieces[0]: name for name, part in alone}
+    owners = {piece: name for name, part in survey.parts.items() for piece in part.pieces}
     found: dict[Piece, Drawn] = {}
     for piece in survey.pieces:
         holder = piece.holder
@@ -37,7 +38,7 @@ def contents_of(
             continue
         box, name = Rect.around(map(bounds, own)), names.get(piece, "")
         edge = _edge(piece, name, own, pen, scale) if piece.is_arrow else None
-        found[piece] = Drawn(name, _sort(piece), box, own, on, edge)
+        found[piece] = Drawn(name, _sort(piece), box, own, on, edge, name or owners.get(piece, ""))
     return tuple(found.values())
 
 

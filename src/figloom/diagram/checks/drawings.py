@@ -57,7 +57,7 @@ def bad_spacing(subject: Subject) -> Iterator[Problem]:
                 for miss, things in found.items()
             ]
             told[_MOST_TOLD:] = ["There is more of the kind."] * (len(told) > _MOST_TOLD)
-            parts = [f"{node.id}.{each.name}" for each in chain(*found.values()) if each.name]
+            parts = dict.fromkeys(f"{node.id}.{e.part}" for e in chain(*found.values()) if e.part)
             if found:
                 message = f"{headline} in {node.id}. {' '.join(told)}{units}"
                 yield warning(kind, [node.id, *parts], message)

@@ -77,10 +77,9 @@ def aspect(subject: Subject) -> Iterator[Problem]:
     ids = [FIGURE_ID, subject.document.root.id]
     too_tall, too_flat = "Set some groups side by side.", "Stack some groups, or use two rows."
     if wanted and not 1 / _ASPECT_TOLERANCE <= ratio / wanted <= _ASPECT_TOLERANCE:
-        remedy = too_flat if ratio > wanted else _what_sets_the_height(subject)[1]
-        yield warning(
-            "aspect", ids, f"The aspect ratio is {ratio:.1f}, and {wanted:.1f} is wanted. {remedy}"
-        )
+        names, remedy = ([], too_flat) if ratio > wanted else _what_sets_the_height(subject)
+        told = f"The aspect ratio is {ratio:.1f}, and {wanted:.1f} is wanted."
+        yield warning("aspect", [*ids, *names], f"{told} {remedy}")
     elif not wanted and (height := subject.print_width / ratio) > max(
         _TALLEST_PAGE, subject.print_width
     ):

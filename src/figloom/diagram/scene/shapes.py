@@ -256,6 +256,8 @@ class Drawn:
     """The smallest closed shape that it lies on."""
     edge: SceneEdge | None
     """If it is an arrow."""
+    part: str
+    """The id of the part that it is, or is a piece of."""
 
     @property
     def fill(self) -> str | None:

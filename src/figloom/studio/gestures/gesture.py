@@ -73,7 +73,7 @@ def called(state: EditState, *ids: str) -> str:
 def nickname_of(element: Element) -> str:
     """For one that has no label: its caption or, in a drawing, its sort."""
     if caption := element.attributes.get("above") or element.attributes.get("below"):
-        return value(caption)
+        return value(str(caption).replace("**", ""))
     if element.kind == "part":
         own = element.id.rpartition(".")[2]
         return _SORTS.get(own.partition("-")[0]) or value(own)
@@ -84,6 +84,9 @@ def _called(state: EditState, name: str) -> str:
     element, known = state.facts.by_id[name], state.facts.name(name)
     if element.kind == "axis":
         return f"the {element.attributes.get('direction')} axis"
+    for word, end in (("from", element.source), ("to", element.target)):
+        if end in state.facts.by_id and state.facts.name(end) == end:
+            known = f"{known} ".replace(f" {word} {end} ", f" {word} {_called(state, end)} ")[:-1]
     if known != name:
         return known
     if nickname := nickname_of(element):
