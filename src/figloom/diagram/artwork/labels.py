@@ -84,7 +84,7 @@ def _wrapped(lines: list[str], old: Sequence[Piece], box: Rect) -> list[str]:
     rows: list[str] = []
     for line in lines:
         tries = [[*filled(line, room * (1 - step / 20))] for step in range(9, -1, -1)]
-        rows += min(tries, key=len)
+        rows = rows + min(tries, key=len)
     return lines if words.tilt or len(rows) * type_.size > box.height else rows
 
 
