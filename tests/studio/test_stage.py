@@ -8,6 +8,7 @@ import pytest
 
 pytest.importorskip("playwright")
 
+from filelock import FileLock
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -309,7 +310,8 @@ def test_tab_passes_over_a_space_which_the_menu_reaches(page, root, address):
 
 def test_words_and_a_value_that_cannot_be_saved_are_kept(page, figure, address):
     open_figure(page, address)
-    with Folder(figure.folder).locked():
+    # The studio holds the lock for a moment as it opens the figure, so wait for it.
+    with FileLock(Folder(figure.folder).store / "lock", timeout=30):
         page.mouse.dblclick(*spot(page, "fusion"))
         write(page, "Gate")
         expect(page.locator(".retype")).to_contain_text("Not saved")
