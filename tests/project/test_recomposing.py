@@ -277,3 +277,30 @@ def test_the_editor_sees_its_recomposition_and_a_finish_that_spoils_it_is_not_ta
     first, second = scripted.asked("editor")
     assert "Now finish it" in text_of(second) and pictures_of(first) != pictures_of(second)
     assert "text" in ids(figure) and attribute(figure, "decoder", "color") == "blue"
+
+
+def test_a_recomposition_whose_pins_only_went_stale_is_finished_and_not_rejected(figure):
+    ask(figure, "the output should stand out more", [setting("output", emphasis=True)])
+    restyle = setting("output", emphasis=None, color="red")
+    scripted = models([adding(restyle, also=["output"], still={"r1": []}), {"patch": []}])
+    assert tell(figure, MORE, scripted).ok
+    second = text_of(scripted.asked("editor")[1])
+    assert "Now finish it" in second and "That change was rejected" not in second
+
+
+def test_a_long_patch_is_looked_at_although_it_does_not_recompose(tmp_path):
+    figure, message = start(tmp_path / "drawn", two_boxes(40)), "it wants some texture"
+    dots = "".join(f"<circle cx='{3 * n}' cy='50' r='1'/>" for n in range(50))
+    patch = [setting("fig", markup=two_boxes(40)["root"]["markup"] + dots)]
+    scripted = models([edit(message, patch, elements=["fig"]), {"patch": []}])
+    assert tell(figure, message, scripted).ok
+    assert "in and around that change" in text_of(scripted.asked("editor")[1])
+
+
+@pytest.mark.parametrize(("held", "is_met"), [("first", True), ("second", False)])
+def test_a_drawn_frame_holds_the_shapes_that_lie_on_it(tmp_path, held, is_met):
+    figure = start(tmp_path / "drawn", two_boxes(40))
+    frame = "<rect id='frame' x='-8' y='-8' width='76' height='40' fill='none' stroke='grey'/>"
+    patch = [setting("fig", markup=frame + two_boxes(40)["root"]["markup"])]
+    pins = [{"pin": "inside", "of": f"fig.{held}", "group": "fig.frame"}]
+    assert ask(figure, "it belongs to the model", patch, pins).ok is is_met

@@ -129,7 +129,8 @@ def audit(
 ) -> Audit:
     """With `keeps_ids`, the change is known to have given no element a new id.
 
-    A `recomposed` figure has changed for room as well, so code pins only what a request names.
+    A `recomposed` figure has changed for room as well, so code pins only the content that a
+    request names, and no place.
     """
     after = drawing.facts
     new_ids = {} if keeps_ids else changed_ids(baseline.drawing.facts, after)
@@ -160,9 +161,10 @@ def audit(
         own = [change for change in share if change not in unclear]
         if recomposed:
             own = [c for c in own if c.id in request.elements or _is_new_node(c, after)]
+            own = [change for change in own if change.alters_content]
         requests.append(
             _in_conflict(request, conflicts)
-            or _checked(request, claim, own, is_idle, before, after)
+            or _checked(request, claim, own, is_idle, before, after, recomposed)
         )
     about = {element for request in requests for element in request.elements}
     return Audit(
@@ -217,6 +219,7 @@ def _checked(
     is_idle: bool,
     before: Facts,
     after: Facts,
+    recomposed: bool,
 ) -> Request:
     if failed := [part for pin in request.pins for part in pin.failures(after)]:
         untrue = listed(part.as_failed(after) for part in failed)
@@ -230,6 +233,7 @@ def _checked(
     # Pins that held before prove nothing, so what was really changed is protected instead.
     if is_idle and not claim.keep:
         return request.marked(Status.UNMET, "nothing that it names was changed")
-    pins = pins_keeping(outermost(own, before, after), request.elements, before, after)
+    moved_on_purpose = () if recomposed else request.elements
+    pins = pins_keeping(outermost(own, before, after), moved_on_purpose, before, after)
     elements = request.elements if claim.elements else tuple({c.id: None for c in own})
     return request.model_copy(update={"pins": pins, "elements": elements})

@@ -199,19 +199,21 @@ def _has_other_members(group: str, *both: Facts) -> bool:
 
 def lost_words(before: Facts, after: Facts) -> list[Change]:
     """A drawing's unnamed parts have no ids to compare, so their words are looked for."""
-    kept = " | ".join(_plain_words(element) for element in after.elements)
+    kept = {word for element in after.elements for word in _words_of(element)}
     named = after.by_id.keys() - after.unnamed
     lost = {
         words: Change("removed", each.id, before.name(each.id))
         for each in before.elements
         if each.id in before.unnamed and each.id not in named
-        if (words := _plain_words(each)) not in kept
+        if not kept.issuperset(words := _words_of(each))
     }
     return list(lost.values())
 
 
-def _plain_words(element: Element) -> str:
-    return " ".join(re.findall(r"[^\W_]+", element.label.casefold()))
+def _words_of(element: Element) -> tuple[str, ...]:
+    """Without lone digits and the names of colours in its markup."""
+    plain = re.sub(r"\{[#\w-]+\|", " ", element.label.casefold())
+    return tuple(re.findall(r"[^\W\d_]+|\d[\d.]*\d", plain))
 
 
 def _reworded_legends(before: Facts, after: Facts) -> Iterator[Change]:

@@ -18,6 +18,8 @@ from figloom.ledger.scope import strays
 
 HEIGHT_SLACK = 1.0
 """In points."""
+LARGE_CHANGE = 1_500
+"""In characters."""
 
 
 @frozen
@@ -104,8 +106,22 @@ class Candidate:
         ]
 
     @property
+    def is_rejected(self) -> bool:
+        """It breaks an earlier request, and no critic is still to rule on that."""
+        return bool(self.lost) or any(
+            self.review or not self.critic_may_lift(breach) for breach in self.vetoes
+        )
+
+    @property
     def is_worth_reviewing(self) -> bool:
-        return all(map(self.critic_may_lift, self.audit.vetoes)) and self.may_meet_something
+        return not self.is_rejected and self.may_meet_something
+
+    @property
+    def needs_a_look(self) -> bool:
+        """So much of a diagram was written unseen that some of it will be ill made."""
+        written = self.proposal.model_dump_json(include={"patch", "description"})
+        is_large = self.proposal.recompose or len(written) > LARGE_CHANGE
+        return is_large and bool(self.drawing.placement) and not (self.is_unchanged or self.review)
 
     @property
     def may_meet_something(self) -> bool:

@@ -52,7 +52,7 @@ class Editor:
         """Each call stands alone, so that a late round costs no more than the first."""
         self.context.emit(Stage("editing", round_number))
         # What a vetoed attempt destroyed could not be restored from its own description.
-        base = last.base if last.vetoes or last.lost else last.drawing
+        base = last.base if last.is_rejected else last.drawing
         is_whole = last.proposal.ask
 
         async def accept(reply: str) -> Candidate | None:
@@ -113,10 +113,11 @@ class Editor:
 
     async def _prompt(self, last: Candidate, base: Drawing, is_whole: bool) -> Prompt:
         context, medium = self.context, self.context.medium
-        is_finishing = last.proposal.recompose and base is last.drawing and not last.review
+        is_finishing = last.needs_a_look and base is last.drawing
         instructions = render_prompt(
             "agents/guarded/prompts/editor.md",
             is_finishing=is_finishing,
+            is_recomposed=last.proposal.recompose,
             medium=self._can,
             guide=medium.guide() if is_whole else medium.digest(base.facts, context.message),
             patch_guide=medium.patch_guide(NO_FACTS if is_whole else base.facts),

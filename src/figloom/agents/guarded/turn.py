@@ -61,9 +61,9 @@ async def refine(context: TurnContext, baseline: Baseline) -> Conclusion:
 
 
 async def _checked_edit(editor: Editor, last: Candidate, number: int) -> Candidate:
-    """Before a critic is paid for, the editor hears what code finds, and sees a recomposition."""
+    """Before a critic is paid for, the editor hears what code finds, and sees a large change."""
     first = await editor.edit(last, number)
-    is_unseen = number == 1 and first.proposal.recompose and not first.is_unchanged
+    is_unseen = number == 1 and first.needs_a_look
     gave_up = first.proposal.obstacle and (first.is_unchanged or first.may_meet_something)
     if not is_unseen and (gave_up or not findings(first)):
         return first

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from typing import ClassVar, Literal
 
 from figloom.core.facts import Element, Facts
-from figloom.ledger.pins.base import BasePin
+from figloom.ledger.pins.base import TOLERANCE, BasePin
 from figloom.ledger.subjects import Subject, is_within, named
 
 
 def _ringed(name: str, facts: Facts) -> list[str]:
-    """A region holds its members without being their parent."""
-    region = facts.by_id.get(name)
-    return str(region.attributes["of"]).split() if region and region.kind == "region" else []
+    """A region holds its members without being their parent, and a drawn shape what lies on it."""
+    holder = facts.by_id.get(name)
+    if holder and holder.kind == "part" and holder.box:
+        room = holder.box.grown(TOLERANCE)
+        return [e.id for e in facts.elements if e is not holder and e.box and room.contains(e.box)]
+    return str(holder.attributes["of"]).split() if holder and holder.kind == "region" else []
 
 
 class InsidePin(BasePin):

@@ -46,7 +46,8 @@ def guide(brief: Brief, paints: bool) -> str:
 def digest(kinds: Collection[str], topic: str, paints: bool) -> str:
     """The leaves that the figure has or the topic names are explained, and the rest listed."""
     shared = {"kind", *BaseNode.model_fields}
-    wanted = {*kinds, "box", *(kind for kind in LEAF_KINDS if re.search(rf"\b{kind}s?\b", topic))}
+    named = (kind for kind in LEAF_KINDS if re.search(rf"\b{kind}s?\b", topic))
+    wanted = {*kinds, "box", "drawing", *named}
     leaves = {kind: leaf for kind, leaf in LEAF_KINDS.items() if kind != "spacer"}
     is_drawn = _is_drawn(kinds) and wanted <= {"box", *_AROUND_A_DRAWING}
     return render_prompt(
