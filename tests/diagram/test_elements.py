@@ -315,3 +315,14 @@ def test_captions_in_a_row_are_level_unless_one_would_lose_its_glyph(depth, base
     assert len({round(node.texts[-1].box.top, 2) for node in nodes}) == baselines
     assert nodes[0].box.center_y == pytest.approx(nodes[1].box.center_y)
     assert not errors_of(result)
+
+
+def test_captions_with_boxes_between_them_stay_by_their_glyphs():
+    words = {"id": "a", "kind": "tokens", "label": "Words"}
+    grid = {"id": "b", "kind": "matrix", "rows": 3, "columns": 3, "below": "Map"}
+    alone, apart = (
+        node_of(compiled(row(words, *others)), "a")
+        for others in ([], [{"id": "c", "label": "C"}, {"id": "d", "label": "D"}, grid])
+    )
+    gaps = [node.texts[-1].box.top - node.box.bottom for node in (alone, apart)]
+    assert gaps[0] == pytest.approx(gaps[1])

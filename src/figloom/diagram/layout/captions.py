@@ -8,6 +8,8 @@ from figloom.diagram.layout.solving import outer
 
 _FARTHEST = 18.0
 """Any lower, a caption would no longer seem to belong to its glyph."""
+_NEAR_MISS = 5.0
+"""Captions with other things between them do not read as a line, unless they nearly are one."""
 
 
 def with_captions_level(layout: Layout) -> Layout:
@@ -23,7 +25,8 @@ def with_captions_level(layout: Layout) -> Layout:
             if (caption := sprites[each.name].captions(solution.rects[each]).get("bottom"))
         }
         tops = [caption.top for caption in captions.values()] or [0.0]
-        if not 0.01 < max(tops) - min(tops) <= _FARTHEST * layout.context.unit:
+        reach = _FARTHEST if 2 * len(captions) > len(row.children) else _NEAR_MISS
+        if not 0.01 < max(tops) - min(tops) <= reach * layout.context.unit:
             continue
         taken = {each.name: outer(each, sprites, solution.rects[each]) for each in leaves}
         floor = max(outer(each, sprites, solution.rects[each]).bottom for each in row.children)
