@@ -13,14 +13,13 @@ from tests.support.transcript import TRANSCRIPT, replay
 @pytest.fixture(scope="module")
 def replayed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("transcript") / "figure"
-    turns, calls = replay(folder)
-    return figloom.open(folder, model="offline"), turns, calls
+    turns, unused = replay(folder)
+    return figloom.open(folder, model="offline"), turns, unused
 
 
 def test_every_reply_is_taken_as_it_was_written(replayed):
-    _, turns, calls = replayed
-    assert [(turn.ok, turn.usage.calls) for turn in turns] == [(True, 2)] * 3
-    assert calls == len(TRANSCRIPT["draft"]) + 6
+    _, turns, unused = replayed
+    assert ([turn.ok for turn in turns], unused) == ([True] * 3, [])
 
 
 def test_the_last_figure_has_every_request_and_no_error(replayed):

@@ -12,15 +12,15 @@ MODEL = "openai-compatible:m"
 
 
 def replay(folder):
-    """Returns the turns, and how many calls were made in all."""
+    """Returns the turns, and the recorded replies that were never asked for."""
+    replies = [*TRANSCRIPT["draft"], *(r for turn in TRANSCRIPT["turns"] for r in turn["replies"])]
+
+    def reply(request):
+        # The recording has no finishing look, and no round for the blemishes that its critic names.
+        return {"patch": []} if "Now finish it" in request.text else replies.pop(0)
+
     with ProviderServer() as server:
-        server.queue(*TRANSCRIPT["draft"])
-        figure = figloom.draft(
-            PAPER, figure="fig:overview", out=folder, model=MODEL, base_url=server.url
-        )
-        turns = []
-        for turn in TRANSCRIPT["turns"]:
-            server.queue(*turn["replies"])
-            # The recording has no round for the blemishes that its critic names.
-            turns.append(figure.refine(turn["message"], rounds=1))
-        return turns, server.count
+        server.reply = reply
+        access = {"model": MODEL, "base_url": server.url}
+        figure = figloom.draft(PAPER, figure="fig:overview", out=folder, mode="dev_full", **access)
+        return [figure.refine(turn["message"], rounds=1) for turn in TRANSCRIPT["turns"]], replies
