@@ -253,6 +253,14 @@ def test_a_place_is_kept_unless_editor_critic_and_subject_agree(figure, earlier,
     assert figure.current.drawing.facts.by_id["output"].box.top == top
 
 
+def test_a_caption_can_be_wished_to_the_other_side(figure):
+    above, below = ([pinned("output", side, "Result")] for side in ("above", "below"))
+    assert ask(figure, "it wants a name over it", [setting("output", above="Result")], above).ok
+    patch, review = [setting("output", above=None, below="Result")], critic(earlier="overruled")
+    turn = ask(figure, "under it, on second thought", patch, below, review, supersedes=["r1"])
+    assert (turn.ok, statuses(figure)) == (True, ["superseded", "met"])
+
+
 def test_a_change_outside_the_turns_scope_is_sent_back_and_then_reported(figure):
     straying = {**WARMED, "patch": [*WARMED["patch"], setting("fusion", label="Mixer")]}
     scripted = models(straying)

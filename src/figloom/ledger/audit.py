@@ -14,7 +14,7 @@ from figloom.ledger.guard import Breach, carried_over, concede, find_breaches, r
 from figloom.ledger.identity import changed_ids, full_ids, under_new_ids
 from figloom.ledger.keeping import pins_keeping, pins_of_moves
 from figloom.ledger.pins import Pin
-from figloom.ledger.pins.base import PlacePin, mentions
+from figloom.ledger.pins.base import mentions
 from figloom.ledger.proposal import Claim
 from figloom.ledger.requests import Ledger, Proof, Request, RequestNumbering, Status
 from figloom.ledger.scope import changes_for, strays, unattributable
@@ -57,15 +57,15 @@ class Audit:
     def is_disputed(self, breach: Breach) -> bool:
         """The editor calls it overruled, and only a critic can tell whether that is so.
 
-        That is, its pins only stand in for a verdict, or they place an element that is now
-        wanted elsewhere. Some figure could keep both places, so code finds no conflict.
+        That is, its pins only stand in for a verdict, or the new request names the very element.
+        Some figure could keep two alignments, or two captions, so code finds no conflict.
         """
         pairs = zip(self.requests, self.claims, strict=True)
         rivals = [new for new, claim in pairs if breach.request.id in claim.supersedes]
         if breach.request.proof is Proof.VERDICT:
             return bool(rivals)
-        placed = set(breach.part.ids(self.before)) if isinstance(breach.part, PlacePin) else set()
-        return any(placed.intersection(each.elements) for each in rivals)
+        pinned = mentions([breach.part], self.before)
+        return any(pinned.intersection(each.elements) for each in rivals)
 
     @property
     def stale(self) -> list[Request]:
