@@ -304,3 +304,14 @@ def test_a_drawn_frame_holds_the_shapes_that_lie_on_it(tmp_path, held, is_met):
     patch = [setting("fig", markup=frame + two_boxes(40)["root"]["markup"])]
     pins = [{"pin": "inside", "of": f"fig.{held}", "group": "fig.frame"}]
     assert ask(figure, "it belongs to the model", patch, pins).ok is is_met
+
+
+def test_words_that_only_change_their_look_are_not_told_as_dropped(tmp_path):
+    def headed(words):
+        document = two_boxes(40)
+        document["root"]["markup"] += f"<text x='0' y='60'>{words}</text>"
+        return document
+
+    figure, message = start(tmp_path / "drawn", headed("SignBits")), "it needs some life"
+    reply = {**edit(message, [], elements=["fig"]), "description": headed("**Sign**{blue|Bits}")}
+    assert not any("removed" in each for each in tell(figure, message, models(reply)).changes)

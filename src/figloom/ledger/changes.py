@@ -211,8 +211,8 @@ def lost_words(before: Facts, after: Facts) -> list[Change]:
 
 
 def _words_of(element: Element) -> tuple[str, ...]:
-    """Without lone digits and the names of colours in its markup."""
-    plain = re.sub(r"\{[#\w-]+\|", " ", element.label.casefold())
+    """Without lone digits, and without markup, which may colour half a word."""
+    plain = re.sub(r"\{[#\w-]+\||[}*]", "", element.label.casefold())
     return tuple(re.findall(r"[^\W\d_]+|\d[\d.]*\d", plain))
 
 
