@@ -106,11 +106,13 @@ class Candidate:
         ]
 
     @property
+    def final_vetoes(self) -> list[Breach]:
+        """Those on which no critic is still to rule."""
+        return [each for each in self.vetoes if self.review or not self.critic_may_lift(each)]
+
+    @property
     def is_rejected(self) -> bool:
-        """It breaks an earlier request, and no critic is still to rule on that."""
-        return bool(self.lost) or any(
-            self.review or not self.critic_may_lift(breach) for breach in self.vetoes
-        )
+        return bool(self.lost or self.final_vetoes)
 
     @property
     def is_worth_reviewing(self) -> bool:

@@ -125,15 +125,14 @@ class Editor:
             is_whole=is_whole,
             is_drafted=context.is_drafted,
         )
-        topic = " ".join([*[context.message] * 4, *findings(last)])
-        characters = WHOLE_SOURCE_CHARACTERS if is_whole else self._source_needed(instructions)
-        is_settled = is_finishing and not (is_whole or findings(last))
-        parts: list[Part] = [
-            background(context.brief, "", 0, ())
-            if is_settled
-            else background(context.brief, topic, characters, self.memory),
-            self._task(last, base),
-        ]
+        found = findings(last)
+        if is_finishing and not (is_whole or found):
+            setting = background(context.brief, "", 0, ())
+        else:
+            topic = " ".join([*[context.message] * 4, *found])
+            characters = WHOLE_SOURCE_CHARACTERS if is_whole else self._source_needed(instructions)
+            setting = background(context.brief, topic, characters, self.memory)
+        parts: list[Part] = [setting, self._task(last, base)]
         if context.models.sees and base is last.drawing:
             parts.append(await medium.picture(base))
         elif context.models.sees:

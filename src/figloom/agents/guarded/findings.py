@@ -12,8 +12,7 @@ def findings(candidate: Candidate) -> list[str]:
     found = [
         f'It breaks {breach.request.id} "{breach.request.text}", which pins that '
         f"{_missed(breach, candidate)}.{_on_superseding(breach, candidate)}"
-        for breach in candidate.vetoes
-        if candidate.review or not candidate.critic_may_lift(breach)
+        for breach in candidate.final_vetoes
     ]
     found += [f"It loses {each.id}: {each.reason}" for each in candidate.lost]
     found += [
